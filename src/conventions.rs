@@ -77,7 +77,7 @@ impl Templates {
         if !self.are_macros {
             return self.by_default.then_some(Syntax::Tera);
         }
-        let flag = |key| Some(page.tree.as_ref()?.get(key)?.as_str()?.eq_ignore_ascii_case("true"));
+        let flag = |key| page.tree.as_ref()?.get(key)?.as_bool();
         let is_template = flag("render_macros").or(flag("ignore_macros").map(|ignores| !ignores));
         is_template.unwrap_or(self.by_default).then_some(Syntax::Macros)
     }

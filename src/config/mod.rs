@@ -123,6 +123,9 @@ impl Config {
             let problem = Diagnostic::new(&INVALID, book.unwrap_or(&tree).span.clone(), "the book has no title");
             problems.push(problem.help("write `title = \"…\"` under `[book]`".to_owned()));
         }
+        if let Some(url) = book.and_then(|book| book.get("url")).filter(|url| !url.as_str().is_none_or(is_site_url)) {
+            problems.push(yaml::wrong_value(url, "a whole address such as `https://docs.example.org/guide/`"));
+        }
         for section in tree.get("pages").and_then(Node::as_list).unwrap_or_default() {
             if section.get("glob").is_none() {
                 problems.push(Diagnostic::new(&INVALID, section.span.clone(), "`[[pages]]` needs a `glob`"));
@@ -155,8 +158,14 @@ impl Config {
 
     /// The whole URL for one that starts at the top of the site, if the site's own is known.
     pub fn absolute_url(&self, url: &str) -> Option<String> {
-        let site = self.book.url.as_ref().filter(|site| site.contains("://"))?;
+        let site = self.book.url.as_ref().filter(|site| is_site_url(site))?;
         Some(format!("{}/{url}", site.trim_end_matches('/')))
+    }
+
+    /// The path at which the site is published, such as `/guide/`; `/` if that is not known.
+    pub fn url_prefix(&self) -> String {
+        let path = self.absolute_url("").and_then(|url| url.splitn(4, '/').nth(3).map(str::to_owned));
+        format!("/{}", path.unwrap_or_default())
     }
 
     /// The cluster that a `[[pages]]` glob gives this page.
@@ -185,6 +194,11 @@ impl Config {
         let matches = move |glob: &Glob| glob.0.is_match(path) || glob.0.is_match(in_content);
         self.pages.iter().filter(move |section| section.glob.iter().flatten().any(matches))
     }
+}
+
+fn is_site_url(url: &str) -> bool {
+    let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"));
+    rest.is_some_and(|rest| !rest.is_empty() && !rest.contains([' ', '?', '#']))
 }
 
 impl FromYaml for Name {

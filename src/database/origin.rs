@@ -26,7 +26,7 @@ impl Layer {
                 entries.get(step).map(|entry| (&entry.value, Some(entry.key.clone())))?
             }
             _ => {
-                let items = self.node.as_list().unwrap_or(std::slice::from_ref(&self.node));
+                let items = self.node.items();
                 let by_position =
                     step.strip_prefix('#').and_then(|position| items.get(position.parse::<usize>().ok()?));
                 (by_position.or_else(|| items.iter().find(|item| item.as_str() == Some(step)))?, None)

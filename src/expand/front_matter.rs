@@ -66,9 +66,8 @@ impl FrontMatter {
 
     /// `search: false`, or Material for MkDocs' `search: {exclude: true}`.
     pub fn hides_from_search(&self) -> bool {
-        let search = self.tree.as_ref().and_then(|tree| tree.get("search"));
-        let says = |node: Option<&yaml::Node>, word| node.and_then(yaml::Node::as_str) == Some(word);
-        says(search, "false") || says(search.and_then(|search| search.get("exclude")), "true")
+        let Some(search) = self.tree.as_ref().and_then(|tree| tree.get("search")) else { return false };
+        search.as_bool() == Some(false) || search.get("exclude").and_then(yaml::Node::as_bool) == Some(true)
     }
 
     fn read(span: &Span, diagnostics: &mut Vec<Diagnostic>) -> Self {

@@ -65,8 +65,12 @@ impl Parts {
             }
         };
         for item in items(node) {
-            item.as_str().inspect(|name| add(name, &item.span, null(item.span.clone())));
-            item.as_map().into_iter().flatten().for_each(|(name, entry)| add(name, &entry.key, entry.value.clone()));
+            if let Some(name) = item.as_str() {
+                add(name, &item.span, null(item.span.clone()));
+            }
+            for (name, entry) in item.as_map().into_iter().flatten() {
+                add(name, &entry.key, entry.value.clone());
+            }
         }
         Self(parts)
     }
@@ -83,24 +87,19 @@ impl Parts {
 
 /// A list's items, or the one value.
 pub(super) fn items(node: Option<&Node>) -> &[Node] {
-    node.map_or(&[], |node| node.as_list().unwrap_or(std::slice::from_ref(node)))
+    node.map_or(&[], Node::items)
 }
 
 pub(super) fn name(node: &Node) -> Option<Name> {
     Some(Name { text: node.as_str()?.to_owned(), span: node.span.clone() })
 }
 
-/// MkDocs reads YAML 1.1, which has several words for each truth value.
 pub(super) fn is_false(node: Option<&Node>) -> bool {
-    says(node, ["false", "no", "off"])
+    node.and_then(Node::as_bool) == Some(false)
 }
 
 pub(super) fn is_true(node: Option<&Node>) -> bool {
-    says(node, ["true", "yes", "on"])
-}
-
-fn says(node: Option<&Node>, words: [&str; 3]) -> bool {
-    node.and_then(Node::as_str).is_some_and(|text| words.iter().any(|word| text.eq_ignore_ascii_case(word)))
+    node.and_then(Node::as_bool) == Some(true)
 }
 
 /// Reads a YAML file that is named at `path`. As in MkDocs, the later of two equal keys stands.

@@ -64,9 +64,7 @@ pub fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
 
 /// What a server shows at an address that the site does not have.
 pub fn not_found(site: &Site) -> Result<String, Diagnostic> {
-    let config = &site.book.config;
-    let prefix = config.absolute_url("").and_then(|url| url.splitn(4, '/').nth(3).map(str::to_owned));
-    let mut context = shared_context(site, &format!("/{}", prefix.unwrap_or_default()));
+    let mut context = shared_context(site, &site.book.config.url_prefix());
     context.insert_value("stylesheet", Value::safe_string(&site.book.theme.assets.stylesheet()));
     site.book.theme.render("404.html", &context)
 }

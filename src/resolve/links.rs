@@ -215,9 +215,7 @@ impl Resolver<'_> {
         let source_from = |folder: &str, path: &str| routes.at_source(&files::join(folder, path)?);
         let address_from = |folder: &str, path: &str| routes.at_address(&files::join(folder, path)?);
         if let Some(from_root) = path.strip_prefix('/') {
-            let site = self.page.book.config.book.url.as_deref().and_then(|url| url.splitn(4, '/').nth(3));
-            let unprefixed =
-                site.and_then(|prefix| from_root.strip_prefix(prefix.trim_end_matches('/'))?.strip_prefix('/'));
+            let unprefixed = path.strip_prefix(&self.page.book.config.url_prefix());
             return [Some(from_root), unprefixed]
                 .into_iter()
                 .flatten()

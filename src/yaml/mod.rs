@@ -73,6 +73,20 @@ impl Node {
         }
     }
 
+    /// A truth value, in any of the words that YAML 1.1 has for one.
+    pub fn as_bool(&self) -> Option<bool> {
+        match self.as_str()?.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" => Some(true),
+            "false" | "no" | "off" => Some(false),
+            _ => None,
+        }
+    }
+
+    /// A sequence's items, or else the value as a list of one.
+    pub fn items(&self) -> &[Node] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
     /// A sequence's items.
     pub fn as_list(&self) -> Option<&[Node]> {
         match &self.kind {

@@ -180,7 +180,7 @@ impl<'a> Builder<'a> {
         while let (Some(key), Some(value)) = (nodes.next(), nodes.next()) {
             let name = match &key.kind {
                 Kind::Scalar { text, plain: true } if &**text == "<<" => {
-                    bases.extend_from_slice(value.as_list().unwrap_or(std::slice::from_ref(&value)));
+                    bases.extend_from_slice(value.items());
                     continue;
                 }
                 Kind::Scalar { text, .. } => text.to_string(),

@@ -147,11 +147,7 @@ impl FromYaml for String {
 
 impl FromYaml for bool {
     fn from_yaml(node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
-        parsed(node, "`true` or `false`", diagnostics, |text| match text.to_ascii_lowercase().as_str() {
-            "true" | "yes" | "on" => Ok(true),
-            "false" | "no" | "off" => Ok(false),
-            _ => Err(None),
-        })
+        parsed(node, "`true` or `false`", diagnostics, |_| node.as_bool().ok_or(None))
     }
 }
 
@@ -182,7 +178,7 @@ impl<T: FromYaml> FromYaml for Vec<T> {
             diagnostics.push(wrong_value(node, "a list").help(format!("write `[{items}]`, or put one item in quotes")));
             return None;
         }
-        let items = node.as_list().unwrap_or(std::slice::from_ref(node));
+        let items = node.items();
         // All or nothing, so that an item's index always leads back to its place.
         let items: Vec<Option<T>> = items.iter().map(|item| T::from_yaml(item, diagnostics)).collect();
         items.into_iter().collect()

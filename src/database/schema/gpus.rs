@@ -177,7 +177,7 @@ impl FromYaml for Gpus {
             None => {
                 let expected = "GPUs such as `{a100: 4}`, or a number for untyped ones";
                 let read = |item| yaml::parsed(item, expected, diagnostics, |text| GpuCount::parse(text).ok_or(None));
-                node.as_list().unwrap_or(std::slice::from_ref(node)).iter().map(read).collect()
+                node.items().iter().map(read).collect()
             }
         };
         let mut counts = counts.into_iter().collect::<Option<Vec<_>>>()?;

@@ -54,7 +54,7 @@ read_as_text! {
 
 impl FromYaml for HostList {
     fn from_yaml(node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
-        let parts = node.as_list().unwrap_or(std::slice::from_ref(node));
+        let parts = node.items();
         let read = |part| from_text(part, "host names such as `gpu[01-04]`", diagnostics);
         let parts: Vec<Option<HostList>> = parts.iter().map(read).collect();
         parts.iter().map(Option::as_ref).collect()
