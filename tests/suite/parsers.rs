@@ -79,3 +79,8 @@ fn dumps() {
 fn markdown() {
     holds("markdown", properties::markdown, 150);
 }
+
+#[test]
+fn settings() {
+    holds("settings", properties::settings, 100);
+}

@@ -1,19 +1,20 @@
 //! What holds for each parser on any text. `parsers.rs` tries these on mangled seeds, and `fuzz/` builds them as its library.
 
 use std::fs;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use gresbook::book::Book;
 use gresbook::database::Database;
 use gresbook::database::schema::ClusterFile;
 use gresbook::diagnostic::{Diagnostic, report};
 use gresbook::example::placeholders;
-use gresbook::files::Files;
+use gresbook::files::{self, Files};
 use gresbook::import::scheduler::{Records, User};
 use gresbook::import::{Input, Log, modules};
 use gresbook::page::Page;
 use gresbook::render::Purpose;
 use gresbook::shell::{session, syntax};
+use gresbook::site::Site;
 use gresbook::source::Source;
 use gresbook::status::Snapshot;
 use gresbook::yaml::FromYaml;
@@ -120,6 +121,19 @@ pub fn markdown(text: &str) {
             show(&Page::build(book, route, Purpose::Publish).diagnostics);
         }
     });
+}
+
+/// With the text in the file that its first line names, a book's faults can be shown and its site stays in its folder.
+pub fn settings(text: &str) {
+    const FILES: [&str; 4] = ["book.toml", "mkdocs.yml", "content/SUMMARY.md", "themes/own/templates/footer.html"];
+    let (name, text) = text.split_once('\n').unwrap_or_default();
+    let path = FILES.into_iter().find(|path| *path == name).unwrap_or(FILES[0]);
+    let title = if path == "mkdocs.yml" { ("docs/index.md", "") } else { ("book.toml", "book.title = 'T'") };
+    let (_folder, book) = book(&[title, ("content/index.md", ""), ("content/jobs.md", ""), (path, text)]);
+    let mut site = Site::build(Arc::new(book), Purpose::Check);
+    site.check_layout();
+    show(&site.diagnostics);
+    assert!(site.outputs_but_search().keys().all(|path| files::join("", path).as_ref() == Some(path)));
 }
 
 fn book(files: &[(&str, &str)]) -> (TempDir, Book) {
