@@ -19,6 +19,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(is_command) { text.replace(is_command, "\u{fffd}").into() } else { text.into() }
 }
 
+/// Text as one word of a shell command.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    shlex::Quoter::new().allow_nul(true).quote(text).expect("only a NUL could be refused")
+}
+
 /// Appends text as HTML, safe in an element and in a quoted attribute.
 pub fn push_escaped(html: &mut String, text: &str) {
     pulldown_cmark_escape::escape_html(pulldown_cmark_escape::FmtWriter(html), text).expect("a string takes any text");

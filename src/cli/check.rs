@@ -70,9 +70,9 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
             output::json(&json!({"diagnostics": diagnostics, "summary": summary}))?;
         }
         Format::Github => {
-            site.diagnostics
-                .iter()
-                .try_for_each(|diagnostic| output::result(annotations::github(diagnostic, &root)))?;
+            for diagnostic in &site.diagnostics {
+                output::result(annotations::github(diagnostic, &root))?;
+            }
             output::progress(format_args!("Checked {summary}"));
         }
         Format::Gitlab => output::json(&annotations::gitlab(&site.diagnostics, &root))?,
@@ -109,9 +109,9 @@ fn apply_baseline(site: &mut Site, file: &Path, update: bool) -> anyhow::Result<
     let gone = baseline.subtract_from(&mut site.diagnostics);
     output::progress(format_args!("The baseline excuses {}", count(found - site.diagnostics.len(), "finding")));
     if gone > 0 {
+        let gone = count(gone, "finding");
         output::progress(format_args!(
-            "It also lists {} that no longer occur; `--update-baseline` drops those",
-            count(gone, "finding")
+            "It also lists {gone} that the book no longer has; `--update-baseline` drops those"
         ));
     }
     Ok(())

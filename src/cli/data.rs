@@ -30,7 +30,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     let mut problems: Vec<_> =
         of_data.filter_map(|problem| book.config.apply_rules(problem.span.path(), problem.clone())).collect();
     diagnostic::tidy(&mut problems);
-    output::as_text(&problems).into_iter().for_each(output::progress);
+    output::diagnostics_aside(&problems);
     if problems.iter().any(Diagnostic::is_error) {
         return Ok(Outcome::FoundErrors);
     }

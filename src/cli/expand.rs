@@ -18,7 +18,7 @@ use super::{Location, Outcome, output};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  gresbook expand docs/gpus.md > site/gpus.md\n  gresbook expand --check")]
 pub(super) struct Arguments {
-    /// Markdown files of the book [default with --write and --check: every page]
+    /// Markdown files of the book [default: every page, with --write or --check]
     #[arg(value_name = "PAGE", required_unless_present_any = ["write", "check"])]
     pages: Vec<PathBuf>,
     /// Rewrite the regions between `<!-- gresbook-begin: … -->` and `<!-- gresbook-end -->`
@@ -61,17 +61,17 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     let is_stale = |problem: &Diagnostic| *problem.rule == gresbook::rules::template::STALE_REGION;
     if arguments.write && all.iter().all(|problem| is_stale(problem) || !problem.is_error()) {
         let stale: Vec<_> = all.extract_if(.., |problem| is_stale(problem)).collect();
-        output::progress(format_args!(
-            "Updated {}",
-            count(check::fix::apply(stale.iter().filter_map(|problem| problem.fix.as_ref()), &book.files)?, "region")
-        ));
+        let updated = check::fix::apply(stale.iter().filter_map(|problem| problem.fix.as_ref()), &book.files)?;
+        output::progress(format_args!("Updated {}", count(updated, "region")));
     }
     let failed = all.iter().any(Diagnostic::is_error);
     if keeps_regions {
         output::diagnostics(&all)?;
     } else {
-        output::as_text(&all).into_iter().for_each(output::progress);
-        pages.iter().filter(|_| !failed).try_for_each(|page| output::result(page.trim_end()))?;
+        output::diagnostics_aside(&all);
+        if !failed {
+            pages.iter().try_for_each(|page| output::result(page.trim_end()))?;
+        }
     }
     Ok(Outcome::failed_if(failed))
 }

@@ -37,6 +37,9 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     let schema = gresbook::database::schema::json_schema();
     let files = if arguments.empty { EMPTY } else { &[STARTER, &[("data/cluster.schema.json", &schema)]].concat() };
     let exists = |name: &str| folder.join(name).symlink_metadata().is_ok();
+    if exists("mkdocs.yml") {
+        bail!("`{}` is an MkDocs site, and so a book already: run `gresbook check` in it", folder.display());
+    }
     if let Some((name, _)) = files.iter().find(|(name, _)| exists(name)) {
         bail!("`{}` already exists, so nothing was written", folder.join(name).display());
     }
@@ -48,7 +51,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
             .with_context(|| format!("cannot write `{}`", path.display()))?;
     }
     output::progress(format_args!(
-        "Wrote a book in {}. In that folder, `gresbook serve` previews it and `gresbook build` publishes it.",
+        "Wrote a book in `{}`. There, `gresbook serve` previews it and `gresbook build` publishes it.",
         folder.display()
     ));
     Ok(Outcome::Fine)

@@ -57,6 +57,13 @@ pub(super) fn diagnostics(diagnostics: &[Diagnostic]) -> anyhow::Result<()> {
     as_text(diagnostics).map_or(Ok(()), result)
 }
 
+/// Prints the diagnostics beside a result of another kind.
+pub(super) fn diagnostics_aside(diagnostics: &[Diagnostic]) {
+    if let Some(text) = as_text(diagnostics) {
+        progress(text);
+    }
+}
+
 /// The totals of a run.
 #[derive(Serialize)]
 pub(super) struct Summary {

@@ -13,6 +13,8 @@ record! {
     pub struct TestSettings {
         /// How long an example may run on this machine.
         timeout: TimeLimit,
+        /// How much memory it may hold there.
+        memory: slurm::Size,
         /// How long a job may wait in the queue.
         queue_timeout: TimeLimit,
         /// The most GPU-hours that one run may ask for.

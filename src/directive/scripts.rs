@@ -2,8 +2,6 @@
 //!
 //! Each gives an ordinary block of code, which is then checked like any other.
 
-use std::borrow::Cow;
-
 use slurm::{Command, Plan, Submission, Wish};
 
 use super::{Block, Call, Directive, Scope, request};
@@ -12,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::mapped::Mapped;
 use crate::markdown::{CodeBlock, Mark, Marks};
 use crate::source::Span;
+use crate::text::shell_word;
 use crate::{check, files, rules};
 
 #[rustfmt::skip]
@@ -75,10 +74,6 @@ fn as_program(run: &str, command: Command) -> String {
         true => format!("{launcher}bash -c {}", shell_word(run)),
         false => format!("{launcher}{run}"),
     }
-}
-
-fn shell_word(text: &str) -> Cow<'_, str> {
-    shlex::Quoter::new().allow_nul(true).quote(text).expect("only a NUL could be refused")
 }
 
 /// The words of `module load`.

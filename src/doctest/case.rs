@@ -75,7 +75,10 @@ pub fn collect(site: &Site, selection: &Selection) -> Vec<Sequence> {
             if *count > 1 {
                 case.name = format!("{} ({count})", case.name);
             }
-            let key = example.marks.value("sequence").filter(|_| !selection.every_request).ok_or(index);
+            let key = match example.marks.value("sequence") {
+                Some(name) if !selection.every_request => (Some(name), 0),
+                _ => (None, index),
+            };
             sequences.entry(key).or_default().push(case);
         }
         let is_chosen = |case: &Case| {
@@ -102,21 +105,22 @@ pub(super) fn judge(example: &Example, book: &Book, cluster: Option<&str>) -> Ju
         return usual;
     };
     example.clues.insert(0, Clue::Name(name.into(), example.span.clone()));
-    Some(check::judge(&example, book)).filter(|there| there.diagnostics.is_empty()).unwrap_or(usual)
+    let there = check::judge(&example, book);
+    if there.diagnostics.is_empty() { there } else { usual }
 }
 
 impl Case {
     fn new(examples: &[Example], index: usize, page: &str, book: &Book, selection: &Selection) -> Self {
         let example = inputs::filled(&examples[index], &selection.values, book);
         let Judgement { cluster, submissions, diagnostics, .. } = judge(&example, book, selection.cluster);
-        let faults = diagnostics.into_iter().filter_map(|problem| book.config.apply_rules(page, problem));
+        let mut faults = diagnostics.into_iter().filter_map(|problem| book.config.apply_rules(page, problem));
         let short = page.split_once('/').map_or(page, |(_, rest)| rest);
         let mut case = Self {
             name: match example.marks.value("title") {
                 Some(title) => format!("{short}: {title}"),
                 None => format!("{short}:{}", example.span.position().line),
             },
-            fault: faults.filter(|_| !example.marks.has("nocheck")).find(Diagnostic::is_error),
+            fault: if example.marks.has("nocheck") { None } else { faults.find(Diagnostic::is_error) },
             example,
             cluster,
             submissions,
@@ -145,7 +149,9 @@ impl Case {
             self.timeout = Some(value.parse::<TimeLimit>().map_err(|why| wrong((why, mark.span.clone())))?.0);
         }
         self.files = inputs::declared(examples, index, page, book, &mut Vec::new()).map_err(wrong)?;
-        if let Some(name) = example.download_name().filter(|_| example.marks.has("sequence")) {
+        if example.marks.has("sequence")
+            && let Some(name) = example.download_name()
+        {
             self.files.push(File { path: name.to_owned(), text: example.text.text().to_owned() });
         }
         if example.marks.has("rejected") || example.is_shown_failing {
@@ -166,12 +172,16 @@ impl Case {
 
     /// What its own directives ask for, if it is a job script.
     pub(super) fn batch(&self) -> Option<&Ruling> {
+        let first = self.submissions.first()?;
         let has_directives = self.example.text.text().lines().any(|line| line.starts_with("#SBATCH"));
-        let first = self.submissions.first().filter(|first| first.request.program.is_none());
-        first.filter(|first| {
-            self.example.kind == Kind::Script && has_directives && first.request.command == Command::Sbatch
-        })
+        let is_own = first.request.command == Command::Sbatch && first.request.program.is_none();
+        (self.example.kind == Kind::Script && has_directives && is_own).then_some(first)
     }
+}
+
+/// How many cases of its sequence come before it.
+pub(super) fn position(case: &Case, sequence: &[Case]) -> usize {
+    sequence.iter().take_while(|other| other.name != case.name).count()
 }
 
 /// What a request gets. One that the database refuses, but that is run even so, gets what it asks for.

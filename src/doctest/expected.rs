@@ -1,7 +1,21 @@
 //! Lines up the output that a page shows with what was printed. One alignment gives the verdict, the diff and the update.
 
+use crate::text::printable;
+
 /// Alone on a line it stands for any lines, and within a line for any text.
 const WILDCARD: &str = "...";
+/// What Slurm says as a job waits, starts and ends. It depends on how busy the cluster is, so it counts on neither side.
+const CHATTER: &[&str] = &[
+    "s...: job ... queued and waiting for resources",
+    "s...: job ... has been allocated resources",
+    "salloc: Pending job allocation ...",
+    "salloc: Granted job allocation ...",
+    "salloc: Relinquishing job allocation ...",
+    "s...: Waiting for resource configuration",
+    "s...: Nodes ... are ready for job",
+    "srun: Job ... step creation ... disabled, retrying...",
+    "srun: Step created for ...",
+];
 /// The largest table of the page's lines by the printed ones.
 const MAX_CELLS: usize = 20_000_000;
 const MAX_DIFF_LINES: usize = 60;
@@ -25,10 +39,14 @@ pub(super) fn align<'a>(shown: &'a str, printed: &'a str) -> Option<Alignment<'a
     let ((skipped, shown), (_, printed)) = (trimmed(shown), trimmed(printed));
     let width = printed.len() + 1;
     let mut costs = vec![0u32; Some((shown.len() + 1) * width).filter(|cells| *cells <= MAX_CELLS)?];
+    let is_chatter = |line: &&str| CHATTER.iter().any(|pattern| matches(pattern, line));
+    let [shown_chatter, printed_chatter] = [&shown, &printed].map(|lines| Vec::from_iter(lines.iter().map(is_chatter)));
     // Each move is its cost and the lines that it takes of either text. Of equal moves the first is made.
     let best = |costs: &[u32], row: usize, column: usize| {
         let moves: &[(u32, usize, usize)] = match (shown.get(row), printed.get(column)) {
             (None, None) => return (0, 0, 0, 0),
+            (Some(_), _) if shown_chatter[row] => &[(0, 1, 0)],
+            (_, Some(_)) if printed_chatter[column] => &[(0, 0, 1)],
             (Some(line), None) if line.trim() == WILDCARD => &[(0, 1, 0)],
             (Some(line), Some(_)) if line.trim() == WILDCARD => &[(0, 0, 1), (0, 1, 0)],
             (Some(_), None) => &[(3, 1, 0)],
@@ -100,9 +118,8 @@ impl<'a> Alignment<'a> {
 
 /// A line of output as reports show it: short, and with nothing that a terminal would obey.
 pub(super) fn shown(lead: &str, line: &str) -> String {
-    let harmless = line.chars().map(|c| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c });
     let more = line.chars().nth(MAX_SHOWN_CHARS).map(|_| '…');
-    lead.chars().chain(harmless.take(MAX_SHOWN_CHARS)).chain(more).chain(['\n']).collect()
+    lead.chars().chain(printable(line).chars().take(MAX_SHOWN_CHARS)).chain(more).chain(['\n']).collect()
 }
 
 #[cfg(test)]
@@ -111,6 +128,14 @@ mod tests {
 
     fn difference(shown: &str, printed: &str) -> Option<usize> {
         align(shown, printed).unwrap().first_difference()
+    }
+
+    #[test]
+    fn what_slurm_says_of_the_queue_does_not_count() {
+        let waited = "srun: job 4 queued and waiting for resources\nsrun: job 4 has been allocated resources\n0";
+        assert_eq!((difference("0", waited), difference(waited, "0")), (None, None));
+        assert_eq!(difference("0", "srun: error: Unable to allocate resources\n0"), Some(0));
+        assert_eq!(align("1", waited).unwrap().blessed(), ["0"]);
     }
 
     #[test]

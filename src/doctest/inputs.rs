@@ -59,15 +59,17 @@ pub(super) fn filled(example: &Example, values: &IndexMap<String, String>, book:
     let is_known = |own: &Placeholder| {
         blanks.iter().any(|blank| blank.range.start < own.range.end && blank.range.end > own.range.start)
     };
-    if let Some(account) =
-        invented_account(example, book).filter(|own| values.contains_key("account") && !is_known(own))
+    if values.contains_key("account")
+        && let Some(account) = invented_account(example, book).filter(|own| !is_known(own))
     {
         blanks.insert(blanks.partition_point(|blank| blank.range.start < account.range.start), account);
     }
-    let shown = session::split(&example.language, source.text()).filter(|_| example.kind == Kind::Session);
-    let exchanges = shown.iter().flat_map(|session| &session.exchanges);
-    let typed: Vec<_> = exchanges.flat_map(|exchange| &exchange.lines).map(|line| &line.text).collect();
-    blanks.retain(|blank| shown.is_none() || typed.iter().any(|line| line.contains(&blank.range.start)));
+    if example.kind == Kind::Session
+        && let Some(session) = session::split(&example.language, source.text())
+    {
+        let typed = || session.exchanges.iter().flat_map(|exchange| &exchange.lines);
+        blanks.retain(|blank| typed().any(|line| line.text.contains(&blank.range.start)));
+    }
 
     let holes: Vec<_> = blanks.iter().map(|blank| blank.range.clone()).collect();
     let passages = if holes.is_empty() { Vec::new() } else { syntax::parse(source.text(), &holes).passages };
@@ -103,5 +105,5 @@ fn invented_account(example: &Example, book: &Book) -> Option<Placeholder> {
     let request = Request::from_script(example.text.text(), cluster, Mode { page: true, ..Mode::default() });
     let option = request.components.first()?.get("account")?;
     let is_invented = !cluster.accounts.is_empty() && cluster.account(option.value.as_deref()?).is_none();
-    Some(Placeholder { range: option.value_span.clone().filter(|_| is_invented)?, name: Some("account".to_owned()) })
+    is_invented.then_some(Placeholder { range: option.value_span.clone()?, name: Some("account".to_owned()) })
 }

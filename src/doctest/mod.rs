@@ -32,6 +32,11 @@ pub trait Runner {
     /// Where they will run and what that asks for. An error stops the run before it starts.
     fn announce(&self, sequences: &[Sequence]) -> anyhow::Result<String>;
 
+    /// The isolation that is in force, for a runner that has a choice.
+    fn isolation(&self) -> Option<local::Isolation> {
+        None
+    }
+
     /// Runs the sequences. Whether it ends, fails or is interrupted, it leaves nothing running.
     fn run(&self, sequences: &[Sequence], progress: &Progress) -> anyhow::Result<()>;
 }
@@ -42,8 +47,8 @@ pub struct Progress<'a> {
     pub interrupt: &'a AtomicBool,
     /// Hears of each case as it ends.
     pub on_end: &'a (dyn Fn(&Case, &Outcome) + Sync),
-    /// Hears what the run is waiting for.
-    pub on_wait: &'a (dyn Fn(&str) + Sync),
+    /// Hears what the run is waiting for, and what else the user should know.
+    pub on_news: &'a (dyn Fn(&str) + Sync),
 }
 
 impl Progress<'_> {
@@ -58,9 +63,11 @@ impl Progress<'_> {
     /// The next case of a sequence that has to run. Those before it, whose outcome needs no run, end here.
     fn next<'c>(&self, sequence: &'c [Case]) -> Option<(&'c Case, program::Program)> {
         for (index, case) in sequence.iter().enumerate().filter(|(_, case)| case.outcome.get().is_none()) {
+            if self.is_interrupted() {
+                break;
+            }
             let has_not_passed = |earlier: &&Case| earlier.outcome.get().is_some_and(|own| !own.lets_others_follow());
             let ready = match (sequence[..index].iter().find(has_not_passed), &case.obstacle) {
-                _ if self.is_interrupted() => return None,
                 (Some(earlier), _) => Err(Outcome::skipped(format!("it follows {}, which did not pass", earlier.name))),
                 (None, Some(obstacle)) => Err(obstacle.clone()),
                 (None, None) => program::Program::of(case).map_err(Outcome::skipped),
@@ -72,9 +79,4 @@ impl Progress<'_> {
         }
         None
     }
-}
-
-/// A word as the shell must be given it.
-fn quoted(word: &str) -> String {
-    format!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -4,16 +4,17 @@ use std::ops::Range;
 
 use super::case::{self, Case};
 use super::inputs::{self, File};
-use super::quoted;
 use crate::example::Kind;
 use crate::files::file_name;
 use crate::mapped::{Mapped, lines};
 use crate::shell::session::{self, Interpreter, Label};
+use crate::text::shell_word;
 
 const WATCH: &str = include_str!("watch.bash");
 const SHELLS: &[&str] = &["bash", "sh", "dash", "ksh", "zsh"];
 /// Words of the commands that can bring further programs within reach.
 const SETUP_WORDS: &[&str] = &["module", "ml", "source", "activate", "spack"];
+const NO_PYTHON_SESSIONS: &str = "sessions at Python's prompt are not run";
 
 /// What a runner starts.
 pub(super) struct Program {
@@ -95,7 +96,7 @@ impl Program {
         let header = text.lines().take_while(|line| line.starts_with('#') || line.trim().is_empty());
         let directives: String =
             header.filter(|line| line.starts_with("#SBATCH")).flat_map(|line| [line, "\n"]).collect();
-        let script = format!("#!/bin/bash\n{directives}{launcher}./{}\n", quoted(&path));
+        let script = format!("#!/bin/bash\n{directives}{launcher}./{}\n", shell_word(&path));
         self.files.push(File { path, text: text.to_owned() });
         self.needs.push(interpreter.to_owned());
         self.source = Mapped::generated(script, case.example.span.clone());
@@ -112,7 +113,9 @@ impl Program {
             if exchange.interpreter == Interpreter::Python {
                 return Err(NO_PYTHON_SESSIONS.to_owned());
             }
-            exchange.lines.iter().for_each(|typed| self.source.push_slice(&shown, typed.text.clone()));
+            for typed in &exchange.lines {
+                self.source.push_slice(&shown, typed.text.clone());
+            }
             let last = &exchange.lines[exchange.lines.len() - 1];
             let follows = shown.slice(last.prompt.start..last.text.end);
             let line_end = if self.source.text().ends_with('\n') { "" } else { "\n" };
@@ -138,7 +141,7 @@ impl Program {
         let setups = (1..).zip(text.lines()).filter(|(_, line)| is_command(line) && is_setup(line));
         let watch = format!(
             "__gb_needs={} __gb_gpus={} __gb_ready_after={}\n{setup}\n{WATCH}",
-            quoted(&self.needs.join(" ")),
+            shell_word(&self.needs.join(" ")),
             if sees_gpus { self.gpus } else { 0 },
             setups.last().map_or(0, |(number, _)| number),
         );
@@ -147,8 +150,6 @@ impl Program {
         let (head, body) =
             text.split_at(lines(text).find(|(_, line)| is_command(line)).map_or(text.len(), |(at, _)| at));
         let gap = if head.is_empty() || head.ends_with('\n') { "" } else { "\n" };
-        format!("{head}{gap}eval \"$(printf %b {})\"; {body}\n\nexit\n", quoted(&escaped.collect::<String>()))
+        format!("{head}{gap}eval \"$(printf %b {})\"; {body}\n\nexit\n", shell_word(&escaped.collect::<String>()))
     }
 }
-
-const NO_PYTHON_SESSIONS: &str = "sessions at Python's prompt are not run";

@@ -63,7 +63,10 @@ impl Record {
                 _ => serde_json::from_str(source.text()).map_err(damaged),
             }
         };
-        read().map_err(|problem| diagnostics.push(problem)).unwrap_or_default()
+        read().unwrap_or_else(|problem| {
+            diagnostics.push(problem);
+            Self::default()
+        })
     }
 
     /// The run of a case as it now stands.

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Case, Outcome, Status};
@@ -25,7 +26,7 @@ pub fn line(case: &Case, outcome: &Outcome) -> String {
 }
 
 /// A failure with its place, its line and its diff or output.
-pub fn failure(case: &Case, outcome: &Outcome) -> String {
+fn failure(case: &Case, outcome: &Outcome) -> String {
     let place = place(case, outcome);
     let (number, source) = (place.position().line, place.source());
     let mut text = format!("{place:?}: {}\n", outcome.reason.as_deref().unwrap_or_default());
@@ -57,9 +58,41 @@ pub fn json(case: &Case, runner: &str) -> Value {
     })
 }
 
-/// How many cases have this status.
-pub fn tally(cases: &[&Case], status: &str) -> usize {
-    cases.iter().filter(|case| case.outcome.get().is_some_and(|outcome| outcome.status.name() == status)).count()
+/// How many cases have ended in each way.
+#[derive(Default, Serialize)]
+pub struct Totals {
+    passed: usize,
+    /// Those that make the run fail.
+    pub failed: usize,
+    skipped: usize,
+}
+
+impl Totals {
+    /// Counts the cases that have ended.
+    pub fn of(cases: &[&Case]) -> Self {
+        let mut totals = Self::default();
+        for (_, outcome) in ended(cases) {
+            match outcome.status {
+                Status::Passed => totals.passed += 1,
+                Status::Failed(_) => totals.failed += 1,
+                Status::Skipped => totals.skipped += 1,
+            }
+        }
+        totals
+    }
+}
+
+fn ended<'a>(cases: &[&'a Case]) -> impl Iterator<Item = (&'a Case, &'a Outcome)> {
+    cases.iter().filter_map(|case| Some((*case, case.outcome.get()?)))
+}
+
+/// Every failure, and then the totals.
+pub fn text(cases: &[&Case]) -> String {
+    let Totals { passed, failed, skipped } = Totals::of(cases);
+    let failures = ended(cases).filter(|(_, outcome)| matches!(outcome.status, Status::Failed(_)));
+    let failures: String = failures.map(|(case, outcome)| format!("\n{}", failure(case, outcome))).collect();
+    let gap = if failed > 0 { "\n" } else { "" };
+    format!("{failures}{gap}{passed} passed, {failed} failed, {skipped} skipped")
 }
 
 /// A JUnit report.
@@ -71,11 +104,11 @@ pub fn junit(cases: &[&Case], runner: &str) -> String {
         push_escaped(&mut xml, &text.replace(is_forbidden, "\u{fffd}"));
         xml
     };
-    let (failed, skipped) = (tally(cases, "failed"), tally(cases, "skipped"));
+    let Totals { failed, skipped, .. } = Totals::of(cases);
     let totals = format!(r#"tests="{}" failures="{failed}" errors="0" skipped="{skipped}""#, cases.len());
     let mut xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned();
     _ = writeln!(xml, "<testsuites {totals}>\n  <testsuite name=\"gresbook {runner}\" {totals}>");
-    for (case, outcome) in cases.iter().filter_map(|case| Some((case, case.outcome.get()?))) {
+    for (case, outcome) in ended(cases) {
         let (place, reason) = (place(case, outcome), escaped(outcome.reason.as_deref().unwrap_or_default()));
         let body = match outcome.status {
             Status::Passed => String::new(),

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::program::Program;
-use super::{Cause, Outcome, bless, expected};
+use super::{Cause, Outcome, Status, bless, expected};
 use crate::check::GPU_PROGRAMS;
+use crate::files;
 use crate::mapped::lines;
 use crate::text::count;
 
@@ -17,9 +18,11 @@ const NOT_FOUND: u32 = 127;
 const BROKEN_PIPE: u32 = 141;
 
 /// What a runner saw.
-pub(super) struct Run {
+pub(super) struct Run<'a> {
     /// Standard output and error together, with the reports of `watch.bash`.
     pub(super) output: String,
+    /// The folder whose `script` folder held the program.
+    pub(super) step: &'a str,
     /// How the script ended, unless that was with status 0.
     pub(super) trouble: Option<Outcome>,
 }
@@ -36,15 +39,14 @@ struct Report<'a> {
 
 /// Judges a run.
 pub(super) fn judge(program: &Program, run: Run) -> Outcome {
-    let (mut printed, mut reports, mut lack) = (vec![String::new()], Vec::new(), None);
-    let output = crate::files::normalise(run.output);
+    let (mut printed, mut reports, mut skip) = (vec![String::new()], Vec::new(), None);
+    // The shell names the script in its complaints, and the folder's name differs from run to run.
+    let output = files::normalise(run.output).replace(&format!("{}/script/", run.step), "");
     for piece in output.split('\u{1e}') {
         match piece.strip_prefix("gresbook ").map(|report| report.split_once(' ').unwrap_or((report, ""))) {
             None => printed.last_mut().expect("never empty").push_str(piece),
             Some(("next", _)) => printed.push(String::new()),
-            Some(("lacks", name)) => lack = Some(format!("it needs `{name}`, which is not here")),
-            Some(("gpus", "1")) => lack = Some("it needs a GPU, and there is none here".to_owned()),
-            Some(("gpus", number)) => lack = Some(format!("it needs {number} GPUs, and there are fewer here")),
+            Some(("skip", reason)) => skip = Some(reason.to_owned()),
             Some((kind, rest)) => reports.extend(Report::read(kind, rest)),
         }
     }
@@ -54,15 +56,15 @@ pub(super) fn judge(program: &Program, run: Run) -> Outcome {
     let is_missing = |name: &&&str| {
         [": command not found", ": No such file"].iter().any(|end| whole.contains(&format!(" {name}{end}")))
     };
-    let lack = lack.or_else(|| {
-        let name = GPU_PROGRAMS.iter().find(is_missing).filter(|_| failure.is_some())?;
-        Some(format!("it needs a GPU and `{name}`, which is not here"))
-    });
+    if skip.is_none() && failure.is_some() {
+        skip =
+            GPU_PROGRAMS.iter().find(is_missing).map(|name| format!("it needs a GPU and `{name}`, which is not here"));
+    }
     let place = |line| program.source.span(line_range(program.source.text(), line));
 
-    let outcome = match (failure, lack, run.trouble) {
-        (None | Some((_, NOT_FOUND)), Some(lack), _) => return Outcome::skipped(lack),
-        (_, _, Some(trouble)) if trouble.status != super::Status::Failed(Cause::Script) => trouble,
+    let outcome = match (failure, skip, run.trouble) {
+        (None | Some((_, NOT_FOUND)), Some(skip), _) => return Outcome::skipped(skip),
+        (_, _, Some(trouble)) if trouble.status != Status::Failed(Cause::Script) => trouble,
         (Some((report, status)), ..) => {
             let hint =
                 if status == NOT_FOUND { "; if not every machine has the program, mark it `needs=NAME`" } else { "" };
@@ -145,7 +147,8 @@ impl<'a> Report<'a> {
                 let is_fine = |(back, status): &(usize, u32)| {
                     matches!(*status, 0 | BROKEN_PIPE) || (*status == 1 && is_answer(*back))
                 };
-                statuses.rfind(|part| !is_fine(part)).map(|(_, status)| status).filter(|_| parts.len() > 1)
+                let (_, status) = statuses.rfind(|part| !is_fine(part))?;
+                (parts.len() > 1).then_some(status)
             }
             _ => None,
         }

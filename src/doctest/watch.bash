@@ -6,7 +6,7 @@ __gb_say() { printf '\036gresbook %s\036' "$*" >&"$__gb_out"; }
 
 __gb_check_programs() {
     for __gb_program in $__gb_needs; do
-        command -v "$__gb_program" >/dev/null || { __gb_say "lacks $__gb_program" && exit 0; }
+        command -v "$__gb_program" >/dev/null || { __gb_say "skip it needs \`$__gb_program\`, which is not here" && exit 0; }
     done
     __gb_needs=
 }
@@ -47,7 +47,8 @@ __gb_on_command() {
 
 if [ -n "${BASH_VERSION-}" ]; then exec {__gb_out}>&1; else __gb_out=1; fi
 if [ "$__gb_gpus" -gt 0 ] && [ "$(__gb_count_gpus)" -lt "$__gb_gpus" ]; then
-    __gb_say "gpus $__gb_gpus" && exit 0
+    [ "$__gb_gpus" -gt 1 ] || { __gb_say "skip it needs a GPU, and there is none here" && exit 0; }
+    __gb_say "skip it needs $__gb_gpus GPUs, and there are fewer here" && exit 0
 fi
 if [ -n "${BASH_VERSION-}" ]; then
     __gb_script=${BASH_SOURCE-} __gb_said='' __gb_statuses=0 __gb_line=0 __gb_word=''

@@ -20,7 +20,7 @@ fn a_baseline_survives_moved_and_reworded_lines_and_fails_on_new_findings() {
     assert_eq!(new_findings(&book, 1), [1]);
 
     book.write("content/index.md", "Mended");
-    assert_contains(&book.run(&["check", "--baseline"]).expect(0).stderr, "2 findings that no longer occur");
+    assert_contains(&book.run(&["check", "--baseline"]).expect(0).stderr, "2 findings that the book no longer has");
 }
 
 #[test]

@@ -7,8 +7,9 @@ use slurm::{Command, Finding, JobOption, UNKNOWN, Verdict};
 
 use super::Connection;
 use crate::check::Ruling;
-use crate::doctest::{Case, Cause, Outcome, Progress, Runner, Sequence, Status, quoted};
+use crate::doctest::{Case, Cause, Outcome, Progress, Runner, Sequence, Status};
 use crate::mapped::lines;
+use crate::text::shell_word;
 
 /// Options for a person at a terminal, which `--test-only` has no use for.
 const INTERACTIVE: &[&str] = &["pty", "x11", "no-shell", "bell", "no-bell", "kill-command", "immediate", "wait"];
@@ -18,28 +19,35 @@ pub struct DryRun<'a>(pub &'a Connection);
 
 impl Runner for DryRun<'_> {
     fn announce(&self, _: &[Sequence]) -> Result<String> {
-        Ok(format!("on {}, with `sbatch --test-only`", self.0.name))
+        Ok(format!("on {}, with `sbatch --test-only`", self.0))
     }
 
     fn run(&self, sequences: &[Sequence], progress: &Progress) -> Result<()> {
         for case in sequences.iter().flatten().take_while(|_| !progress.is_interrupted()) {
             let started = Instant::now();
-            let mut outcomes = Vec::from_iter(case.obstacle.clone());
-            for submission in case.submissions.iter().filter(|own| own.is_whole && case.obstacle.is_none()) {
-                outcomes.push(self.ask(case, submission)?);
-            }
-            let weight =
-                |outcome: &Outcome| (!matches!(outcome.status, Status::Failed(_)), outcome.status == Status::Passed);
-            progress.end(
-                case,
-                Outcome { time: started.elapsed(), ..outcomes.into_iter().min_by_key(weight).unwrap_or_default() },
-            );
+            let outcome = match &case.obstacle {
+                Some(obstacle) => obstacle.clone(),
+                None => self.worst(case)?,
+            };
+            progress.end(case, Outcome { time: started.elapsed(), ..outcome });
         }
         Ok(())
     }
 }
 
 impl DryRun<'_> {
+    /// The first failure of a case's requests, or else its first skip.
+    fn worst(&self, case: &Case) -> Result<Outcome> {
+        let whole = case.submissions.iter().filter(|submission| submission.is_whole);
+        let outcomes = whole.map(|submission| self.ask(case, submission)).collect::<Result<Vec<_>>>()?;
+        let rank = |outcome: &Outcome| match outcome.status {
+            Status::Failed(_) => 0,
+            Status::Skipped => 1,
+            Status::Passed => 2,
+        };
+        Ok(outcomes.into_iter().min_by_key(rank).unwrap_or_default())
+    }
+
     fn ask(&self, case: &Case, submission: &Ruling) -> Result<Outcome> {
         let (text, request) = (case.example.text.text(), &submission.request);
         let options = || request.components.iter().flat_map(|component| &component.options);
@@ -50,7 +58,7 @@ impl DryRun<'_> {
             if let Some(skip) = case.unfilled(lines(text).find(is_body).map_or(text.len(), |(at, _)| at)) {
                 return Ok(skip);
             }
-            format!("printf %s {} | clean sbatch --test-only", quoted(text))
+            format!("printf %s {} | clean sbatch --test-only", shell_word(text))
         } else if options().any(|option| option.name != "wrap" && option.value.iter().any(|own| own.contains(UNKNOWN)))
         {
             return Ok(case
@@ -74,9 +82,7 @@ impl DryRun<'_> {
                 Some(name) if complaint.contains("Invalid account") => {
                     Outcome::skipped(format!("the account `{name}` is a placeholder: give one with `--set account=…`"))
                 }
-                _ => {
-                    disagreement(format!("it rejects what passes offline, so the database lacks a rule ({complaint})"))
-                }
+                _ => disagreement(format!("it says \"{complaint}\", so the database lacks a rule or is out of date")),
             },
             (Ok(_), Verdict::Rejected, fault) => {
                 let why = fault.as_ref().map(|fault| format!(" ({})", fault.message)).unwrap_or_default();
@@ -96,8 +102,8 @@ impl DryRun<'_> {
 fn from_options(submission: &Ruling) -> String {
     let is_wanted = |option: &&JobOption| option.name != "wrap" && !INTERACTIVE.contains(&option.name.as_str());
     let word = |option: &JobOption| match &option.value {
-        Some(value) => quoted(&format!("--{}={value}", option.name)),
-        None => quoted(&format!("--{}", option.name)),
+        Some(value) => format!("--{}={}", shell_word(&option.name), shell_word(value)),
+        None => format!("--{}", shell_word(&option.name)),
     };
     let components = submission.request.components.iter();
     let words: Vec<String> =

@@ -1,13 +1,18 @@
-# What the cluster runners call on the login node. A run keeps everything in one folder, and its jobs are those that
-# work inside that folder, so no other job can be mistaken for one of them.
+# What the cluster runners call on the login node.
+#
+# A run keeps everything in one folder, with a lane in it for each sequence. A lane holds its examples' `work` and `home`
+# folders, their guards in `bin`, and a `step-N` for each example. Its jobs are those that work inside it, and those
+# that its `sbatch` has noted there, so no other job can be mistaken for one of them.
 # shellcheck shell=bash disable=SC2154 # mod.rs sets passed_on.
 set -o pipefail
 
+# Prints the date, the cluster's name and its partitions, one a line.
 identify() {
     command -v sbatch >/dev/null ||
         { echo 'sbatch was not found: run this on the cluster, or reach it with --via "ssh HOST"' >&2; exit 1; }
     date +%F
-    scontrol show config | sed -n 's/^ClusterName *= *//p'
+    scontrol show config | sed -n 's/^ClusterName *= *//p' || exit
+    scontrol --all show partition | sed -n 's/^PartitionName=//p' || true
 }
 
 # Runs a command with only the variables that a login needs to find programs, Slurm and modules.
@@ -26,39 +31,78 @@ clean() {
     env -i "${kept[@]}" "$@"
 }
 
+# as_reader LANE COMMAND...: runs it after a login with an empty home, which gives it the site's modules and variables,
+# such as $SCRATCH, and none of the caller's own start-up files.
+as_reader() {
+    mkdir -p "$1/work" "$1/home" &&
+        clean HOME="$1/home" bash -l -c "$(declare -f after_login); after_login \"\$@\"" - "$PATH" "$@" 3>&1 4>&2 &>/dev/null
+}
+
+# after_login PATH LANE COMMAND...: a login may drop the folders in which the caller finds Slurm.
+after_login() {
+    local folder folders dropped=''
+    IFS=: read -ra folders <<<"$1"
+    for folder in "${folders[@]}"; do [[ :$PATH: == *:"$folder":* ]] || dropped+=$folder:; done
+    cd "$2/work" && PATH=$dropped$PATH exec "${@:3}" >&3 2>&4 3>&- 4>&-
+}
+
 # make_folder [PARENT]
-make_folder() { cd "$(mktemp -d "${1:-$HOME}/.gresbook-test.XXXXXXXX")" && pwd -P; }
+make_folder() {
+    local folder
+    folder=$(mktemp -d "${1:-$HOME}/.gresbook-test.XXXXXXXX") && cd "$folder" && pwd -P
+}
 
 # save PATH TEXT
 save() { mkdir -p "${1%/*}" && rm -f "$1" && printf %s "$2" >"$1" && chmod +x "$1"; }
 
-# submit WORK STEP SCRIPT
-submit() {
-    mkdir -p "$1" && cd "$1" &&
-        clean sbatch --parsable --chdir="$1" --output="$2/%a.out" --error="$2/%a.out" --mail-type=NONE --no-requeue "$3"
-}
+# submit LANE STEP SCRIPT
+submit() { as_reader "$1" "$1/bin/sbatch" --parsable --chdir="$1/work" --output="$2/%a.out" --error="$2/%a.out" "$3"; }
 
-# launch WORK STEP SECONDS COMMAND...: runs commands as a reader would type them here, without waiting.
+# launch LANE STEP SECONDS COMMAND...: runs commands as a reader would type them here, without waiting.
 launch() {
-    mkdir -p "$1" && cd "$1" || return
-    # shellcheck disable=SC2016
-    clean setsid bash -c 'echo $$ >"$1/group"; timeout --foreground -k 2 "${@:2}" >"$1/0.out" 2>&1
-        echo $? >"$1/ending"; mv "$1/ending" "$1/status"; kill -KILL 0' - "${@:2}" &>/dev/null &
-    until [ -s "$2/group" ] || ! kill -0 $! 2>/dev/null; do sleep 0.05; done
+    as_reader "$1" setsid bash -c "$(declare -f supervise); supervise \"\$@\"" - "${@:2}" &>/dev/null &
+    while [ ! -f "$2/0.out" ] && kill -0 $! 2>/dev/null; do sleep 0.05; done
+    [ -f "$2/0.out" ] || { echo "a login shell does not start" >&2; return 1; }
 }
 
-# jobs_in FOLDER [OPTION]: each as id|state|reason|folder, with an array's tasks under one id.
+# supervise STEP SECONDS COMMAND...: removing `running` stops it. A signal would not, since `ssh` may reach another
+# login node next time.
+supervise() {
+    : >"$1/running"
+    timeout --foreground -k 2 "${@:2}" >"$1/0.out" 2>&1 &
+    while [ -f "$1/running" ] && kill -0 $!; do sleep 0.1; done
+    # This lets srun and salloc give their nodes back.
+    trap '' TERM
+    kill -TERM 0
+    wait $!
+    echo $? >"$1/ending"
+    mv "$1/ending" "$1/status"
+    sleep 2
+    kill -KILL 0
+}
+
+# jobs_in FOLDER [OPTION]: each as id|state|reason|path in its lane, with an array's tasks under one id.
 jobs_in() {
-    clean squeue --all --noheader --user="$(id -un)" --format='%F|%T|%r|%Z' "${@:2}" | { grep -F "|$1/" || true; }
+    local file id state reason folder
+    local -A noted=()
+    for file in "$1"/submitted-* "$1"/*/submitted-*; do [ ! -f "$file" ] || noted[${file##*-}]=$file; done
+    clean squeue --all --noheader --user="$(id -u)" --format='%F|%T|%r|%Z' "${@:2}" |
+        while IFS='|' read -r id state reason folder; do
+            folder=${noted[${id:-none}]:-$folder}
+            [[ $folder != "$1"/* ]] || echo "$id|$state|$reason|$folder"
+        done
 }
 
 # poll FOLDER MOST_BYTES
 poll() {
     local file
     for file in "$1"/*/step-*/status; do [ ! -f "$file" ] || echo "status|$(<"$file")||${file%/*}"; done
-    find "$1" -maxdepth 3 -path '*/step-*/*.out' -size "+$2c" -printf 'flood|||%h\n'
+    find "$1"/*/step-* -maxdepth 1 -name '*.out' -size "+$2c" -printf 'flood|||%h\n'
     jobs_in "$1" --states=all
 }
+
+# states JOB: what the accounts say of it, or of each of its tasks.
+states() { clean sacct --noheader --parsable2 --allocations --format=State --jobs="$1"; }
 
 # collect STEP MOST_BYTES: what it printed, an array's tasks in order.
 collect() {
@@ -71,11 +115,12 @@ collect() {
 # stop FOLDER: ends all that runs in it, and waits until its jobs have left the queue.
 stop() {
     local file ids
-    for file in "$1"/step-*/group "$1"/*/step-*/group; do
-        [ ! -f "$file" ] || [ -f "${file%/*}/status" ] || kill -KILL -- "-$(<"$file")" 2>/dev/null
-        rm -f "$file"
-    done
     SECONDS=0
+    for file in "$1"/step-*/running "$1"/*/step-*/running; do
+        [ -f "$file" ] || continue
+        rm "$file"
+        until [ -f "${file%/*}/status" ] || ((SECONDS > 10)); do sleep 0.1; done
+    done
     while ids=$(jobs_in "$1" | cut -d'|' -f1 | sort -u) && [ -n "$ids" ] && ((SECONDS < 60)); do
         # shellcheck disable=SC2086
         clean scancel --quiet $ids

@@ -1,19 +1,23 @@
 //! Runs examples as real jobs, side by side. Those that are no job script run on the login node, as a reader's would.
 
-use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::collections::{BTreeSet, HashSet};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
-use slurm::{Cluster, Job, Mode, Request};
+use slurm::Cluster;
 
-use super::Connection;
 use super::queue::{self, News, Row, Watch};
+use super::{Connection, budget};
 use crate::book::Book;
+use crate::config;
 use crate::doctest::program::Program;
 use crate::doctest::verdict::{self, Run};
-use crate::doctest::{Case, Cause, MAX_OUTPUT_BYTES, Outcome, Progress, Runner, Sequence, case, quoted};
-use crate::text::count;
+use crate::doctest::{Case, Cause, MAX_OUTPUT_BYTES, Outcome, Progress, Runner, Sequence, case};
+use crate::files::file_name;
+use crate::text::{count, shell_word};
 
+const GUARD: &str = include_str!("guard.bash");
+const GUARDED: [&str; 3] = ["sbatch", "scancel", "rm"];
 /// The pause between polls grows from the first to the second while nothing ends.
 const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(10)];
 /// How many polls in a row may fail, as they do while a controller restarts.
@@ -62,57 +66,46 @@ struct Step<'a> {
 
 impl Runner for Jobs<'_> {
     fn announce(&self, sequences: &[Sequence]) -> Result<String> {
-        let jobs = sequences.iter().flat_map(|sequence| self.jobs_in(sequence)).filter(|job| job.gpus() > 0);
-        let hours = jobs.fold(0.0, |sum, job| {
-            let each =
-                job.time.and_then(slurm::Duration::seconds).map_or(f64::INFINITY, |seconds| seconds as f64 / 3600.0);
-            sum + each * job.gpus() as f64 * job.array.map_or(1, |array| array.jobs()) as f64
-        });
+        let unknown = Cluster::default();
+        let rules = self.book.database.find(&self.connection.name).map_or(&unknown, |cluster| &cluster.slurm);
         let budget = self.limits.budget;
-        ensure!(
-            hours.is_finite() || budget.is_infinite(),
-            "a job asks for GPUs with no time limit, so no budget of GPU-hours covers it"
-        );
-        ensure!(
-            hours <= budget,
-            "the jobs ask for {hours:.2} GPU-hours, which is over the budget of {budget}; none was submitted\n\
-             Choose fewer with a filter, or raise `--budget`"
-        );
-        Ok(format!("on {}, asking for {hours:.2} GPU-hours of a budget of {budget}", self.connection.name))
+        let hours = budget::gpu_hours(sequences, rules, budget)?;
+        Ok(format!("on {}, with no sandbox, asking for {hours:.2} GPU-hours of a budget of {budget}", self.connection))
     }
 
     fn run(&self, sequences: &[Sequence], progress: &Progress) -> Result<()> {
-        let parent = quoted(self.limits.folder.as_deref().unwrap_or_default());
+        let parent = shell_word(self.limits.folder.as_deref().unwrap_or_default());
         let root = self.connection.ask(&format!("make_folder {parent}")).context("cannot make the run's folder")?;
         let root = root.trim_end();
-        ensure!(root.contains("/.gresbook-test."), "cannot make the run's folder");
+        // It is removed with all that it holds, so no stray answer may pass for it.
+        ensure!(file_name(root).starts_with(".gresbook-test."), "cannot make the run's folder");
+        let before = stamps(self.book);
         let ran = self.drive(root, sequences, progress);
         // A second Ctrl-C also reaches the commands that cancel, so they get further tries.
-        let clear = || self.connection.ask(&format!("stop {0} && {{ rm -rf {0} || true; }}", quoted(root)));
+        let clear = || self.connection.ask(&format!("stop {0} && {{ rm -rf {0} || true; }}", shell_word(root)));
         let cleared = clear().or_else(|_| clear()).or_else(|_| clear());
+        let changed: BTreeSet<String> =
+            before.symmetric_difference(&stamps(self.book)).map(|(path, _)| path.clone()).collect();
+        for path in changed {
+            (progress.on_news)(&format!("warning: {path} changed during the run; unless you did that, an example did"));
+        }
         cleared.with_context(|| format!("jobs that work in {root} may be left in the queue"))?;
         if progress.is_interrupted() { Ok(()) } else { ran }
     }
 }
 
-impl Jobs<'_> {
-    /// The jobs that a sequence asks for itself, and those of the files that it hands to `sbatch`.
-    fn jobs_in(&self, sequence: &[Case]) -> Vec<Job> {
-        let unknown = Cluster::default();
-        let rules = self.book.database.find(&self.connection.name).map_or(&unknown, |cluster| &cluster.slurm);
-        let mut jobs = Vec::new();
-        for case in sequence.iter().filter(|case| case.obstacle.is_none()) {
-            jobs.extend(case.submissions.iter().flat_map(case::jobs_of));
-            for line in case.example.text.text().lines().filter(|line| line.contains("sbatch ")) {
-                let file = sequence.iter().flat_map(|own| &own.files).find(|file| line.contains(&file.path));
-                let request =
-                    file.map(|file| Request::from_script(&file.text, rules, Mode { page: true, ..Mode::default() }));
-                jobs.extend(request.iter().flat_map(|request| slurm::admit(rules, None, request).jobs));
-            }
-        }
-        jobs
-    }
+/// The book's pages, data and settings, each with the time of its last change. Whatever may ask Slurm to start a
+/// process can step out of any sandbox, so here a change can only be noticed.
+fn stamps(book: &Book) -> BTreeSet<(String, Option<SystemTime>)> {
+    let listed = [book.routes.folder.as_str(), "data"].into_iter().flat_map(|folder| book.files.list(folder).paths);
+    let stamp = |path: String| {
+        let time = book.files.root().join(&path).metadata().and_then(|file| file.modified()).ok();
+        (path, time)
+    };
+    listed.chain([config::FILE.to_owned()]).map(stamp).collect()
+}
 
+impl Jobs<'_> {
     fn drive(&self, root: &str, sequences: &[Sequence], progress: &Progress) -> Result<()> {
         let lane = |(number, sequence)| Lane {
             sequence,
@@ -122,7 +115,7 @@ impl Jobs<'_> {
             refused: None,
         };
         let mut lanes: Vec<Lane> = sequences.iter().map(Vec::as_slice).enumerate().map(lane).collect();
-        let (mut pause, mut failed_polls) = (PAUSES[0], 0);
+        let (mut pause, mut failed_polls, mut last_state) = (PAUSES[0], 0, String::new());
         loop {
             let mut busy = lanes.iter().filter(|lane| lane.step.is_some()).count();
             for lane in lanes.iter_mut().filter(|lane| lane.step.is_none()) {
@@ -140,7 +133,7 @@ impl Jobs<'_> {
                 return Ok(());
             }
             pause = (pause + pause / 5).min(PAUSES[1]);
-            let said = self.connection.ask(&format!("poll {} {MAX_OUTPUT_BYTES}", quoted(root)));
+            let said = self.connection.ask(&format!("poll {} {MAX_OUTPUT_BYTES}", shell_word(root)));
             failed_polls = if said.is_ok() { 0 } else { failed_polls + 1 };
             if (1..MAX_FAILED_POLLS).contains(&failed_polls) {
                 continue;
@@ -154,11 +147,11 @@ impl Jobs<'_> {
             }
             let steps = || lanes.iter().filter_map(|lane| lane.step.as_ref());
             let pending = steps().filter(|step| step.watch.waiting.is_some()).count();
-            if steps().next().is_some() {
-                (progress.on_wait)(&format!(
-                    "{} running, {pending} pending",
-                    count(steps().count() - pending, "example")
-                ));
+            let running = count(steps().count() - pending, "example");
+            let state = format!("Waiting: {running} running, {pending} pending");
+            if steps().next().is_some() && state != last_state {
+                (progress.on_news)(&state);
+                last_state = state;
             }
         }
     }
@@ -174,27 +167,17 @@ impl Jobs<'_> {
                     .end(case, Outcome::skipped("`--clusters` may send it where this run cannot follow or cancel it"));
                 continue;
             }
-            let number = lane.sequence.iter().filter(|own| own.outcome.get().is_some()).count();
-            let (work, folder) = (format!("{}/work", lane.folder), format!("{}/step-{number}", lane.folder));
-            let (script, is_job) = (format!("{folder}/script/{}", program.name), case.batch().is_some());
-            let save = |path: &str, text: &str| format!("save {} {} &&\n", quoted(path), quoted(text));
-            let mut code: String =
-                program.files.iter().map(|file| save(&format!("{work}/{}", file.path), &file.text)).collect();
-            code += &save(&script, &program.script("", is_job || case.submissions.is_empty()));
+            let folder = format!("{}/step-{}", lane.folder, case::position(case, lane.sequence));
+            let is_job = case.batch().is_some();
             let commands = (!is_job).then(|| case.timeout.unwrap_or(self.limits.patience));
-            let (work, step, script) = (quoted(&work), quoted(&folder), quoted(&script));
-            code += &match commands {
-                None => format!("submit {work} {step} {script}"),
-                Some(limit) if program.shebang().is_some() => {
-                    format!("launch {work} {step} {} {script}", limit.as_secs())
-                }
-                Some(limit) => format!("launch {work} {step} {} bash {script}", limit.as_secs()),
-            };
+            let code = starter(case, &program, &lane.folder, &folder, commands);
             let refused = lane.refused.take();
             match self.connection.attempt(&code)? {
                 Ok(said) => {
-                    let id = said.lines().last().and_then(|line| line.split(';').next()).filter(|_| is_job);
-                    let watch = Watch::new(id.map(str::to_owned), commands);
+                    // A submit plug-in may print before or after the id.
+                    let mut ids = said.lines().filter_map(|line| line.split(';').next()?.parse::<u32>().ok());
+                    let watch = Watch::new(ids.next_back().map(|id| id.to_string()), commands);
+                    ensure!(!is_job || !watch.open.is_empty(), "sbatch gave no job id, but: {said}");
                     lane.step = Some(Step { case, program, folder, watch, started: Instant::now() });
                     break;
                 }
@@ -226,8 +209,8 @@ impl Jobs<'_> {
         // The queue forgets a job soon after it ends, and then only the accounts know how.
         let mut past = String::new();
         for id in step.watch.open.iter().filter(|id| own.iter().all(|row| row.id != *id)) {
-            let asked = format!("sacct --noheader --parsable2 --allocations --format=State --jobs={}", quoted(id));
-            let said = self.connection.attempt(&asked)?.ok().filter(|said| !said.is_empty());
+            let said =
+                self.connection.attempt(&format!("states {}", shell_word(id)))?.ok().filter(|said| !said.is_empty());
             let states = said.as_deref().unwrap_or(queue::FORGOTTEN).lines().filter_map(|line| line.split(' ').next());
             past.extend(states.map(|state| format!("{id}|{state}||\n")));
         }
@@ -237,15 +220,35 @@ impl Jobs<'_> {
             News::Busy => return Ok(false),
             News::Ended(trouble) => trouble,
             News::Stop(trouble) => {
-                self.connection.ask(&format!("stop {}", quoted(&lane.folder))).map(|_| Some(trouble))?
+                self.connection.ask(&format!("stop {}", shell_word(&lane.folder)))?;
+                Some(trouble)
             }
         };
-        let output = self.connection.ask(&format!("collect {} {}", quoted(&step.folder), MAX_OUTPUT_BYTES + 1))?;
+        let output = self.connection.ask(&format!("collect {} {}", shell_word(&step.folder), MAX_OUTPUT_BYTES + 1))?;
         let trouble = if output.len() > MAX_OUTPUT_BYTES { Some(Outcome::flooded()) } else { trouble };
-        let outcome = verdict::judge(&step.program, Run { output, trouble });
+        let outcome = verdict::judge(&step.program, Run { output, step: &step.folder, trouble });
         progress.end(step.case, Outcome { time: step.started.elapsed(), ..outcome });
         lane.earlier.extend(own.iter().map(|row| row.id.to_owned()));
         lane.step = None;
         Ok(true)
     }
+}
+
+/// The shell code that saves a case's files and starts it: as a job, or on the login node for as long as `commands`.
+fn starter(case: &Case, program: &Program, lane: &str, step: &str, commands: Option<Duration>) -> String {
+    let script = format!("{step}/script/{}", program.name);
+    // Set in the script too, since `--export=NONE` and `bash -l` make a job's variables anew.
+    let setup = format!("export HOME={0}/home PATH={0}/bin:\"$PATH\"", shell_word(lane));
+    let mut files = vec![(script.clone(), program.script(&setup, commands.is_none() || case.submissions.is_empty()))];
+    files.extend(GUARDED.map(|name| (format!("{lane}/bin/{name}"), GUARD.to_owned())));
+    files.extend(program.files.iter().map(|file| (format!("{lane}/work/{}", file.path), file.text.clone())));
+    let save = |(path, text): &(String, String)| format!("save {} {} &&\n", shell_word(path), shell_word(text));
+
+    let (lane, step, script) = (shell_word(lane), shell_word(step), shell_word(&script));
+    let start = match commands.map(|limit| limit.as_secs()) {
+        None => format!("submit {lane} {step} {script}"),
+        Some(limit) if program.shebang().is_some() => format!("launch {lane} {step} {limit} {script}"),
+        Some(limit) => format!("launch {lane} {step} {limit} bash {script}"),
+    };
+    files.iter().map(save).chain([start]).collect()
 }

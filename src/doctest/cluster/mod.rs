@@ -1,20 +1,25 @@
 //! The runners that use a real cluster, through its own commands.
 
+mod budget;
 mod dry_run;
 mod jobs;
 mod queue;
 
+use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 pub use self::dry_run::DryRun;
 pub use self::jobs::{Jobs, Limits};
-use super::quoted;
 use crate::book::Book;
+use crate::database::ClusterData;
 use crate::import::Remote;
+use crate::text::shell_word;
 
 const HELPERS: &str = include_str!("helpers.bash");
+/// Parts an answer from what a login prints first.
+const OPENING: &str = "gresbook-answers";
 /// How long one exchange with the cluster may take.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -25,8 +30,8 @@ pub struct Connection {
     variables: Vec<String>,
     /// Its name in the book, or its own if the book has no clusters.
     pub name: String,
-    /// Whether it is known to be the book's cluster of that name, and not only the one that it could be.
-    pub is_certain: bool,
+    /// The name that it gives itself, if only its partitions say that it is the book's cluster.
+    pub other_name: Option<String>,
     /// Its date, as `2027-01-02`.
     pub today: String,
 }
@@ -35,24 +40,32 @@ impl Connection {
     /// Asks the cluster for its name. `claimed` is what the user says that the book calls it.
     pub fn open(book: &Book, via: Vec<String>, variables: Vec<String>, claimed: Option<&str>) -> Result<Self> {
         let remote = Remote { via, timeout: PATIENCE };
-        let mut connection = Self { remote, variables, name: String::new(), is_certain: true, today: String::new() };
+        let mut connection = Self { remote, variables, name: String::new(), other_name: None, today: String::new() };
         let said = connection.ask("identify")?;
-        let (today, own) = said.trim().split_once('\n').context("`scontrol show config` gives no ClusterName")?;
-        let (database, mut all) = (&book.database, book.database.clusters.keys());
-        let named = |name| database.find(name).map(|cluster| cluster.name.clone());
-        connection.name = match (claimed, named(own), all.next(), all.next()) {
-            (Some(claimed), known, ..) => {
+        let lines: Vec<&str> = said.lines().collect();
+        let [today, own, ref partitions @ ..] = lines[..] else {
+            bail!("`scontrol show config` gives no ClusterName");
+        };
+        let is_alike = |cluster: &ClusterData| {
+            cluster.slurm.partitions.iter().all(|partition| partitions.contains(&partition.name.as_str()))
+        };
+        let named = |name| book.database.find(name).map(|cluster| cluster.name.clone());
+        connection.name = match (claimed, named(own), &Vec::from_iter(book.database.clusters.values())[..]) {
+            (Some(claimed), known, _) => {
                 let name = named(claimed).with_context(|| format!("the book has no cluster `{claimed}`"))?;
                 ensure!(known.is_none_or(|known| known == name), "this is the cluster `{own}`, not `{claimed}`");
                 name
             }
-            (None, Some(known), ..) => known,
-            (None, None, None, _) => own.to_owned(),
-            (None, None, Some(only), None) => {
-                connection.is_certain = false;
-                only.clone()
+            (None, Some(known), _) => known,
+            (None, None, []) => own.to_owned(),
+            (None, None, [only]) if is_alike(only) => {
+                connection.other_name = Some(own.to_owned());
+                only.name.clone()
             }
-            _ => bail!("this cluster calls itself `{own}`, which the book lacks: say which it is with --cluster"),
+            _ => bail!(
+                "this cluster calls itself `{own}`, and the book has none of that name\n\
+                 Import it with `gresbook import slurm --cluster {own}`, or say what the book calls it with --cluster"
+            ),
         };
         connection.today = today.to_owned();
         Ok(connection)
@@ -60,7 +73,7 @@ impl Connection {
 
     /// Runs shell code that may call the functions of `helpers.bash`.
     fn ask(&self, code: &str) -> Result<String> {
-        let variables: Vec<String> = self.variables.iter().map(|name| quoted(name)).collect();
+        let variables: Vec<_> = self.variables.iter().map(|name| shell_word(name)).collect();
         // As one group, it is read whole before any of it runs.
         let script =
             format!("{{\npassed_on=({})\n{HELPERS}\necho {OPENING}\n{code}\n}} </dev/null\n", variables.join(" "));
@@ -85,5 +98,11 @@ impl Connection {
     }
 }
 
-/// Parts an answer from what a login prints first.
-const OPENING: &str = "gresbook-answers";
+impl fmt::Display for Connection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.other_name {
+            Some(own) => write!(f, "{} (which calls itself {own})", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}

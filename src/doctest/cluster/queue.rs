@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use crate::doctest::{Cause, Outcome};
+use crate::doctest::{Cause, Outcome, Status};
 
 /// The statuses that `timeout` gives.
 const TIMED_OUT: [&str; 2] = ["124", "137"];
@@ -26,7 +26,7 @@ pub(super) struct Watch {
     /// The time limit of its commands on the login node, until they end.
     pub(super) commands: Option<Duration>,
     trouble: Option<Outcome>,
-    /// Why its jobs are pending, and since when none has run.
+    /// Why its jobs wait, and since when none has run.
     pub(super) waiting: Option<(String, Instant)>,
     /// For how long its jobs have been seen to run.
     ran: Duration,
@@ -46,6 +46,10 @@ impl<'a> Row<'a> {
     pub(super) fn read(line: &'a str) -> Option<Self> {
         let mut fields = line.splitn(4, '|');
         Some(Self { id: fields.next()?, state: fields.next()?, reason: fields.next()?, folder: fields.next()? })
+    }
+
+    fn delay(&self) -> String {
+        if self.state == "PENDING" { self.reason } else { self.state }.to_owned()
     }
 
     pub(super) fn is_job(&self) -> bool {
@@ -86,16 +90,17 @@ impl Watch {
         if let Some((row, limit)) = rows.iter().find(|row| row.id == "status").zip(self.commands) {
             self.commands = None;
             if TIMED_OUT.contains(&row.state) {
-                return News::Stop(
-                    self.waiting.as_ref().map_or(Outcome::timed_out(limit), |(why, _)| queued(why, limit)),
-                );
+                return News::Stop(match &self.waiting {
+                    Some((why, _)) => queued(why, limit),
+                    None => Outcome::timed_out(limit),
+                });
             }
             self.trouble = (row.state != "0").then(|| Outcome::ended_with(row.state));
         }
         let is_running = jobs().any(|row| row.state == "RUNNING");
         let since = self.waiting.take().map_or(self.last_seen, |(_, since)| since);
-        self.waiting =
-            jobs().find(|row| row.state == "PENDING" && !is_running).map(|row| (row.reason.to_owned(), since));
+        // A job that is held, suspended or stuck as its nodes boot waits no less than one that is pending.
+        self.waiting = jobs().find(|row| !is_running && ending(row.state).is_none()).map(|row| (row.delay(), since));
         let elapsed = std::mem::replace(&mut self.last_seen, Instant::now()).elapsed();
         self.ran += if is_running { elapsed } else { Duration::ZERO };
         match (&self.waiting, limit) {
@@ -106,7 +111,7 @@ impl Watch {
                 // A node's failure explains a script's, so it comes first.
                 let troubles =
                     self.states.values().flatten().filter_map(|state| ending(state)?).chain(self.trouble.take());
-                News::Ended(troubles.min_by_key(|own| own.status == crate::doctest::Status::Failed(Cause::Script)))
+                News::Ended(troubles.min_by_key(|own| own.status == Status::Failed(Cause::Script)))
             }
         }
     }
@@ -134,4 +139,20 @@ pub(super) const FORGOTTEN: &str = "UNKNOWN";
 pub(super) fn queued(why: &str, patience: Duration) -> Outcome {
     let patience = slurm::Duration::from_seconds(patience.as_secs());
     Outcome::failed(Cause::Queue, format!("it was still pending in the queue after {patience} ({why})"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_that_neither_runs_nor_ends_is_given_up() {
+        for state in ["PENDING", "SUSPENDED", "CONFIGURING", "REQUEUE_HOLD", "SPECIAL_EXIT", "RESV_DEL_HOLD"] {
+            let line = format!("7|{state}|PENDING|/lane/work");
+            let news =
+                Watch::new(Some("7".to_owned()), None).update(&[&Row::read(&line).unwrap()], None, Duration::ZERO);
+            let News::Stop(outcome) = news else { panic!("{state} is waited for") };
+            assert!(outcome.reason.unwrap().contains(state));
+        }
+    }
 }

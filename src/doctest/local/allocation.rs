@@ -1,6 +1,8 @@
 //! The nodes that admission gives a job, and the variables by which Slurm tells the job of them.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use slurm::{Cluster, HostList, Job, Request, Size};
@@ -22,22 +24,31 @@ const ECHOED: &[(&str, &str)] = &[
     ("gpus", "SLURM_GPUS"),
     ("gpus-per-node", "SLURM_GPUS_PER_NODE"),
     ("gpus-per-task", "SLURM_GPUS_PER_TASK"),
+    ("gpus-per-socket", "SLURM_GPUS_PER_SOCKET"),
+    ("gpu-bind", "SLURM_GPU_BIND"),
+    ("threads-per-core", "SLURM_THREADS_PER_CORE"),
+    ("reservation", "SLURM_JOB_RESERVATION"),
+    ("dependency", "SLURM_JOB_DEPENDENCY"),
     ("job-name", "SLURM_JOB_NAME"),
 ];
 const MEMORY: &[(&str, &str)] =
     &[("mem", "SLURM_MEM_PER_NODE"), ("mem-per-cpu", "SLURM_MEM_PER_CPU"), ("mem-per-gpu", "SLURM_MEM_PER_GPU")];
 
+/// Where a process finds its GPUs, of either vendor.
+pub(super) const DEVICE_LISTS: &[&str] = &["CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"];
+
+/// What a job or step was asked with, by long name.
+pub(super) type Options = BTreeMap<String, String>;
 pub(super) type Variables = Vec<(String, String)>;
 
 /// What one job has.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Allocation {
     pub(super) nodes: Vec<Node>,
-    /// What it was asked with, by long name.
-    pub(super) options: BTreeMap<String, String>,
+    pub(super) options: Options,
     /// The variables that do not depend on its nodes.
     identity: Variables,
-    /// What to call each of a node's GPUs: first those that the caller is confined to, if any.
+    /// What to call each of a node's GPUs, if the caller is confined to some.
     devices: Vec<String>,
 }
 
@@ -52,7 +63,7 @@ pub(super) struct Node {
 impl Allocation {
     /// Fails with what the job needs that cannot be played here.
     pub(super) fn new(cluster: Option<&Cluster>, request: &Request, jobs: &[Job], name: &str) -> Result<Self, String> {
-        let ([job], [component]) = (jobs, &request.components[..]) else {
+        let ([job], [_]) = (jobs, &request.components[..]) else {
             return Err(
                 if jobs.is_empty() { "options that gresbook cannot read" } else { "a heterogeneous job" }.to_owned()
             );
@@ -69,13 +80,15 @@ impl Allocation {
                 .unwrap_or_else(|| format!("node{}", nodes.len() + 1));
             nodes.push(Node { name, tasks: share.tasks, cpus: share.cpus, gpus: share.gpus() });
         }
-        let options: BTreeMap<_, _> =
-            component.options.iter().map(|own| (own.name.clone(), own.value.clone().unwrap_or_default())).collect();
+        let options = options_of(request);
 
         let mut identity = named([
             ("SLURM_JOB_ID", JOB_ID.to_string()),
             ("SLURM_JOBID", JOB_ID.to_string()),
             ("SLURM_JOB_NAME", name.to_owned()),
+            ("SLURM_JOB_UID", rustix::process::getuid().as_raw().to_string()),
+            ("SLURM_JOB_GID", rustix::process::getgid().as_raw().to_string()),
+            ("SLURM_SUBMIT_HOST", "localhost".to_owned()),
         ]);
         let known = [
             ("SLURM_CLUSTER_NAME", cluster.map(|cluster| cluster.name.clone())),
@@ -108,7 +121,7 @@ impl Allocation {
     }
 
     /// The variables of its batch script, which runs on its first node.
-    pub(super) fn variables(&self) -> Variables {
+    pub(super) fn variables(&self, submitted_in: &Path) -> Variables {
         let (first, hosts) = (&self.nodes[0], hosts(&self.nodes));
         let mut variables = self.identity.clone();
         let is_counted =
@@ -118,38 +131,45 @@ impl Allocation {
         let tasks = self.nodes.iter().map(|node| if is_counted { node.tasks } else { node.cpus / cpus_per_task });
         variables.extend(named([
             ("SLURM_JOB_NUM_NODES", self.nodes.len().to_string()),
+            ("SLURM_SUBMIT_DIR", submitted_in.display().to_string()),
+            ("SLURM_GTIDS", "0".to_owned()),
             ("SLURM_NNODES", self.nodes.len().to_string()),
             ("SLURM_JOB_NODELIST", hosts.clone()),
             ("SLURM_NODELIST", hosts),
             ("SLURM_JOB_CPUS_PER_NODE", folded(self.nodes.iter().map(|node| node.cpus))),
             ("SLURM_TASKS_PER_NODE", folded(tasks)),
         ]));
-        let total = self.nodes.iter().map(|node| node.tasks).sum::<u64>().to_string();
-        variables.extend(
-            named([("SLURM_NTASKS", total.clone()), ("SLURM_NPROCS", total)]).into_iter().filter(|_| is_counted),
-        );
-        variables.extend(named((first.gpus > 0).then(|| ("SLURM_JOB_GPUS", self.device_list(0..first.gpus)))));
+        if is_counted {
+            let total = self.nodes.iter().map(|node| node.tasks).sum::<u64>();
+            variables.extend(alike(&["SLURM_NTASKS", "SLURM_NPROCS"], total));
+        }
+        if first.gpus > 0 {
+            variables.extend(alike(&["SLURM_JOB_GPUS"], self.device_list(0..first.gpus)));
+        }
         variables.extend(self.task_variables(first, [0, 0, 0], 0..first.gpus));
         variables
     }
 
     /// What one process is told of its place: its rank, its node's number and its rank there, and its GPUs.
-    pub(super) fn task_variables(&self, node: &Node, place: [u64; 3], gpus: std::ops::Range<u64>) -> Variables {
+    pub(super) fn task_variables(&self, node: &Node, place: [u64; 3], gpus: Range<u64>) -> Variables {
         let mut variables =
             named(["SLURM_PROCID", "SLURM_NODEID", "SLURM_LOCALID"].into_iter().zip(place.map(|own| own.to_string())));
         variables
             .extend(named([("SLURMD_NODENAME", node.name.clone()), ("SLURM_CPUS_ON_NODE", node.cpus.to_string())]));
         if !gpus.is_empty() {
-            variables.extend(named([
-                ("SLURM_GPUS_ON_NODE", node.gpus.to_string()),
-                ("CUDA_VISIBLE_DEVICES", self.device_list(gpus)),
-            ]));
+            variables.extend(alike(&["SLURM_GPUS_ON_NODE"], node.gpus));
+            variables.extend(alike(DEVICE_LISTS, self.device_list(gpus)));
         }
         variables
     }
 
-    fn device_list(&self, gpus: std::ops::Range<u64>) -> String {
-        let name = |index: u64| self.devices.get(index as usize).cloned().unwrap_or_else(|| index.to_string());
+    pub(super) fn device_list(&self, gpus: Range<u64>) -> String {
+        let name = |index: u64| match self.devices.get(index as usize) {
+            Some(own) => own.clone(),
+            None if self.devices.is_empty() => index.to_string(),
+            // Any number would name a GPU that is someone else's.
+            None => "-1".to_owned(),
+        };
         gpus.map(name).collect::<Vec<_>>().join(",")
     }
 
@@ -158,12 +178,17 @@ impl Allocation {
     }
 }
 
+pub(super) fn options_of(request: &Request) -> Options {
+    let given = request.components.iter().flat_map(|component| &component.options);
+    given.map(|own| (own.name.clone(), own.value.clone().unwrap_or_default())).collect()
+}
+
 /// The count in `4`, `a100:4` or `gpu:a100:4`.
 pub(super) fn last_number(value: &str) -> Option<u64> {
     value.rsplit(':').next()?.parse().ok()
 }
 
-pub(super) fn echoed(options: &BTreeMap<String, String>) -> Variables {
+pub(super) fn echoed(options: &Options) -> Variables {
     named(ECHOED.iter().filter_map(|(option, name)| Some((*name, options.get(*option)?.clone()))))
 }
 
@@ -188,6 +213,11 @@ pub(super) fn array_variables(index: u64, all: &[u64]) -> Variables {
 
 pub(super) fn named(pairs: impl IntoIterator<Item = (&'static str, String)>) -> Variables {
     pairs.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// Variables that have one value.
+pub(super) fn alike(names: &[&'static str], value: impl ToString) -> Variables {
+    named(names.iter().map(|name| (*name, value.to_string())))
 }
 
 pub(super) fn hosts(nodes: &[Node]) -> String {

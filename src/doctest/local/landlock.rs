@@ -43,9 +43,14 @@ pub(super) fn confine(view: &View) -> Result<()> {
 
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-    // io_uring can open sockets too.
+    // Only the newest Landlock keeps a program from the sockets of services, such as the user's systemd or ssh-agent.
+    // CUDA must still be able to open one of its own. io_uring can do all this too.
     let is_network = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, libc::AF_UNIX as u64)?;
-    let refused = [(libc::SYS_socket, vec![SeccompRule::new(vec![is_network])?]), (libc::SYS_io_uring_setup, vec![])];
+    let refused = [
+        (libc::SYS_socket, vec![SeccompRule::new(vec![is_network])?]),
+        (libc::SYS_connect, vec![]),
+        (libc::SYS_io_uring_setup, vec![]),
+    ];
     let refusal = SeccompAction::Errno(libc::EACCES as u32);
     let filter = SeccompFilter::new(refused.into(), SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?;
     Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
@@ -58,7 +63,9 @@ fn all_but(path: &Path, hidden: &[PathBuf], allowed: &mut Vec<PathBuf>) {
         None => allowed.push(path.to_owned()),
         Some(folder) if folder == path => {}
         Some(_) => {
-            path.read_dir().into_iter().flatten().flatten().for_each(|entry| all_but(&entry.path(), hidden, allowed))
+            for entry in path.read_dir().into_iter().flatten().flatten() {
+                all_but(&entry.path(), hidden, allowed);
+            }
         }
     }
 }

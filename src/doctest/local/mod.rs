@@ -7,6 +7,7 @@ mod allocation;
 #[cfg(target_os = "linux")]
 mod landlock;
 mod module;
+mod processes;
 mod sandbox;
 mod srun;
 pub mod stand_in;
@@ -21,17 +22,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use self::allocation::Allocation;
+use self::allocation::{Allocation, Variables, named};
 pub use self::sandbox::Isolation;
 use self::sandbox::Sandbox;
 use self::stand_in::Scene;
-use self::supervisor::Order;
+use self::supervisor::{Ended, Order};
 use super::program::Program;
 use super::verdict::{self, Run};
 use super::{Case, Cause, Outcome, Progress, Runner, Sequence, case};
 use crate::book::Book;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const DEFAULT_MEMORY: u64 = 4 << 30;
 const MAX_ARRAY_TASKS: u64 = 100;
 /// The caller's variables that examples get, which only say where programs and devices are.
 const PASSED_ON: &[&str] = &["PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "USER", "LOGNAME"];
@@ -42,7 +44,7 @@ pub struct Local<'a> {
     sandbox: Sandbox,
     /// Holds `kit`, which has the stand-ins and the facts that they read, and a folder for each sequence.
     root: Scratch,
-    environment: Vec<(String, String)>,
+    environment: Variables,
     jobs: usize,
 }
 
@@ -69,11 +71,6 @@ impl<'a> Local<'a> {
         Ok(Self { book, sandbox, root, environment, jobs })
     }
 
-    /// The isolation that is in force.
-    pub fn isolation(&self) -> Isolation {
-        self.sandbox.isolation
-    }
-
     fn facts_of(&self, cluster: &str) -> PathBuf {
         self.root.0.join("kit").join(format!("{cluster}.facts"))
     }
@@ -83,7 +80,8 @@ impl<'a> Local<'a> {
         ["work", "home", "tmp"].iter().try_for_each(|name| fs::create_dir_all(folder.0.join(name)))?;
         while let Some((case, program)) = progress.next(sequence) {
             let started = Instant::now();
-            let outcome = self.run_case(case, &program, &folder.0, progress);
+            let step = folder.0.join(format!("step-{}", case::position(case, sequence)));
+            let outcome = self.run_case(case, &program, &folder.0, &step, progress);
             if !progress.is_interrupted() {
                 let outcome = outcome.unwrap_or_else(|error| Outcome::failed(Cause::Script, format!("{error:#}")));
                 progress.end(case, Outcome { time: started.elapsed(), ..outcome });
@@ -92,77 +90,86 @@ impl<'a> Local<'a> {
         Ok(())
     }
 
-    fn run_case(&self, case: &Case, program: &Program, folder: &Path, progress: &Progress) -> Result<Outcome> {
-        let cluster = case.cluster.as_ref().map(|name| &self.book.database.clusters[name].slurm);
-        let (work, script) = (folder.join("work"), folder.join("script").join(&program.name));
-        let mut indices = vec![None];
-        let mut allocation = None;
-        if let Some(batch) = case.batch() {
-            let jobs = case::jobs_of(batch);
-            match Allocation::new(cluster, &batch.request, &jobs, &program.name) {
-                Ok(own) => allocation = Some(own),
-                Err(reason) => return Ok(Outcome::skipped(stand_in::beyond(&reason))),
-            }
-            match &jobs[0].array {
-                Some(array) if array.jobs() > MAX_ARRAY_TASKS => {
-                    return Ok(Outcome::skipped(stand_in::beyond(&format!(
-                        "an array of over {MAX_ARRAY_TASKS} tasks"
-                    ))));
-                }
-                Some(array) => indices = array.indices().map(Some).collect(),
-                None => {}
-            }
-        }
-        let mut environment = self.environment.clone();
-        let places = [("HOME", "home"), ("TMPDIR", "tmp"), ("SLURM_SUBMIT_DIR", "work")];
-        let places = &places[..if allocation.is_some() { 3 } else { 2 }];
-        environment
-            .extend(places.iter().map(|(name, own)| ((*name).to_owned(), folder.join(own).display().to_string())));
-        environment.extend(allocation.iter().flat_map(Allocation::variables));
-        let scene = Scene {
-            facts: case.cluster.as_deref().map(|name| self.facts_of(name)),
-            allocation,
-            notes: folder.join("beyond"),
+    fn run_case(
+        &self,
+        case: &Case,
+        program: &Program,
+        folder: &Path,
+        step: &Path,
+        progress: &Progress,
+    ) -> Result<Outcome> {
+        let (allocation, turns) = match self.allocate(case, program) {
+            Ok(job) => job,
+            Err(need) => return Ok(Outcome::skipped(stand_in::beyond(&need))),
         };
+        let (work, script) = (folder.join("work"), step.join("script").join(&program.name));
+        let mut environment = self.environment.clone();
+        environment.extend(named(
+            [("HOME", "home"), ("TMPDIR", "tmp")].map(|(name, own)| (name, folder.join(own).display().to_string())),
+        ));
+        environment.extend(allocation.iter().flat_map(|job| job.variables(&work)));
+        let facts = case.cluster.as_deref().map(|name| self.facts_of(name));
+        let scene = Scene { facts, allocation, folder: step.to_owned() };
         environment.push((stand_in::SCENE.to_owned(), serde_json::to_string(&scene)?));
 
         let mut files: Vec<_> = program.files.iter().map(|file| (work.join(&file.path), file.text.clone())).collect();
         files.push((script.clone(), program.script(&stand_in::module_function()?, true)));
         let interpreter = program.shebang().unwrap_or("bash").split_whitespace().map(str::to_owned);
-        let all: Vec<u64> = indices.iter().copied().flatten().collect();
+        let settings = &self.book.config.test;
         let order = Order {
             files,
             words: interpreter.chain([script.display().to_string()]).collect(),
             folder: work,
             environment,
-            turns: indices
-                .iter()
-                .map(|index| index.map(|own| allocation::array_variables(own, &all)).unwrap_or_default())
-                .collect(),
-            timeout: case.timeout.or(self.book.config.test.timeout.map(|limit| limit.0)).unwrap_or(DEFAULT_TIMEOUT),
+            turns,
+            timeout: case.timeout.or(settings.timeout.map(|limit| limit.0)).unwrap_or(DEFAULT_TIMEOUT),
+            memory: settings.memory.map_or(DEFAULT_MEMORY, |size| size.bytes().unwrap_or(u64::MAX)),
             // MPI's launchers pass their input on, whether or not the program wants it.
             may_read_input: ["mpirun", "mpiexec"].iter().any(|name| program.source.text().contains(name)),
-            notes: scene.notes,
+            notes: scene.notes(),
             confinement: None,
         };
-        let Some(ended) = self.sandbox.run(order, folder, &|| progress.is_interrupted())? else {
-            return Ok(Outcome::default());
-        };
-        Ok(match ended.note {
-            Some(what) => Outcome::skipped(stand_in::beyond(&what)),
-            None => verdict::judge(program, Run { output: ended.output, trouble: ended.trouble.map(Into::into) }),
+        Ok(match self.sandbox.run(order, folder, &|| progress.is_interrupted())? {
+            None => Outcome::default(),
+            Some(Ended { note: Some(need), .. }) => Outcome::skipped(stand_in::beyond(&need)),
+            Some(Ended { output, trouble, .. }) => {
+                verdict::judge(program, Run { output, step: &step.to_string_lossy(), trouble: trouble.map(Into::into) })
+            }
         })
+    }
+
+    /// A case's job, if it is one, and the variables of each turn that it takes. Fails with what cannot be played here.
+    fn allocate(&self, case: &Case, program: &Program) -> Result<(Option<Allocation>, Vec<Variables>), String> {
+        let Some(batch) = case.batch() else { return Ok((None, vec![Variables::new()])) };
+        let cluster = case.cluster.as_ref().map(|name| &self.book.database.clusters[name].slurm);
+        let jobs = case::jobs_of(batch);
+        let allocation = Allocation::new(cluster, &batch.request, &jobs, &program.name)?;
+        let turns = match &jobs[0].array {
+            None => vec![Variables::new()],
+            Some(array) if array.jobs() > MAX_ARRAY_TASKS => {
+                return Err(format!("an array of over {MAX_ARRAY_TASKS} tasks"));
+            }
+            Some(array) => {
+                let all: Vec<u64> = array.indices().collect();
+                all.iter().map(|index| allocation::array_variables(*index, &all)).collect()
+            }
+        };
+        Ok((Some(allocation), turns))
     }
 }
 
 impl Runner for Local<'_> {
     fn announce(&self, _: &[Sequence]) -> Result<String> {
-        Ok(match self.isolation() {
+        Ok(match self.sandbox.isolation {
             Isolation::Bubblewrap => "on this machine, isolated by bubblewrap",
             Isolation::Landlock => "on this machine, isolated by Landlock",
             Isolation::None => "on this machine, with no sandbox",
         }
         .to_owned())
+    }
+
+    fn isolation(&self) -> Option<Isolation> {
+        Some(self.sandbox.isolation)
     }
 
     fn run(&self, sequences: &[Sequence], progress: &Progress) -> Result<()> {

@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use super::stand_in::{Refusal, Scene};
 use crate::check::Wanted;
 use crate::database::schema::{Module, ModuleVersion, Named, items};
-use crate::doctest::quoted;
 use crate::source::Source;
+use crate::text::shell_word;
 use crate::yaml;
 
 struct Shell<'a> {
@@ -43,8 +43,8 @@ pub(super) fn run(scene: &Scene, is_short: bool, words: &[&str]) -> Result<u8, R
     shell.changes.insert("LOADEDMODULES".to_owned(), shell.loaded.join(":"));
     for (name, value) in &shell.changes {
         match value.as_str() {
-            "" => println!("unset {}", quoted(name)),
-            _ => println!("export {}", quoted(&format!("{name}={value}"))),
+            "" => println!("unset {}", shell_word(name)),
+            _ => println!("export {}", shell_word(&format!("{name}={value}"))),
         }
     }
     Ok(0)
@@ -85,17 +85,19 @@ impl Shell<'_> {
         let (list, name) = (self.list, Wanted::new(word, Some(self.list)).name);
         let Some(index) = self.loaded.iter().position(|own| Wanted::new(own, Some(list)).name == name) else { return };
         let full = self.loaded.remove(index);
-        Wanted::new(&full, Some(list)).candidates().into_iter().flatten().for_each(|(_, facts)| self.set(facts, false));
+        for (_, facts) in Wanted::new(&full, Some(list)).candidates().into_iter().flatten() {
+            self.set(facts, false);
+        }
     }
 
     /// A module adds to a search path, and replaces any other variable.
     fn set(&mut self, facts: &ModuleVersion, is_loaded: bool) {
         for (name, value) in facts.variables.iter().flatten() {
             let old = self.changes.get(name).cloned().or_else(|| std::env::var(name).ok()).unwrap_or_default();
-            let kept = old
-                .split_terminator(':')
-                .filter(|part| name.ends_with("PATH") && !value.split(':').any(|own| own == *part));
-            let parts: Vec<&str> = is_loaded.then_some(value.as_str()).into_iter().chain(kept).collect();
+            let mut parts = if is_loaded { vec![value.as_str()] } else { Vec::new() };
+            if name.ends_with("PATH") {
+                parts.extend(old.split_terminator(':').filter(|part| value.split(':').all(|own| own != *part)));
+            }
             self.changes.insert(name.clone(), parts.join(":"));
         }
     }

@@ -1,4 +1,4 @@
-//! Isolation: no network, nothing writable but the example's folder, and no view of homes or of the book.
+//! Isolation: no network, nothing writable but the example's folder, and no view of homes or of the book's repository.
 
 use std::io::{Read, Write};
 use std::os::unix::process::CommandExt;
@@ -81,7 +81,7 @@ impl Sandbox {
             Isolation::Bubblewrap => bubblewrap(&view, &self.gresbook),
             Isolation::Landlock | Isolation::None => Command::new(&self.gresbook),
         };
-        order.confinement = Some(view).filter(|_| self.isolation == Isolation::Landlock);
+        order.confinement = (self.isolation == Isolation::Landlock).then_some(view);
         command.args(["stand-in", "supervisor"]).env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = spawned.with_context(|| format!("cannot run `{}`", command.get_program().display()))?;
@@ -97,7 +97,8 @@ impl Sandbox {
         });
         let answer = loop {
             match receiver.recv_timeout(Duration::from_millis(50)) {
-                Err(RecvTimeoutError::Timeout) => drop(lifeline.take_if(|_| is_interrupted())),
+                Err(RecvTimeoutError::Timeout) if is_interrupted() => drop(lifeline.take()),
+                Err(RecvTimeoutError::Timeout) => {}
                 answer => break answer??,
             }
         };
@@ -117,11 +118,14 @@ impl Sandbox {
 
 impl View {
     fn new(book: &Path, needed: [&Path; 2]) -> Self {
-        let own = [std::env::var_os("HOME").map(PathBuf::from), Some(std::env::temp_dir()), Some(book.to_owned())];
-        let private = PRIVATE.iter().map(PathBuf::from).chain(own.into_iter().flatten());
+        let mut private = vec![std::env::temp_dir(), book.to_owned()];
+        private.extend(PRIVATE.iter().map(PathBuf::from).chain(std::env::var_os("HOME").map(PathBuf::from)));
+        // A CI system keeps its token in the checkout's `.git`, which may lie above the book.
+        private.extend(book.ancestors().filter(|folder| folder.join(".git").exists()).map(Path::to_owned));
         let is_hideable =
             |path: &PathBuf| path.is_dir() && !Path::new("/usr/bin").starts_with(path) && !path.starts_with("/dev");
-        let private: Vec<PathBuf> = private.filter_map(|path| path.canonicalize().ok()).filter(is_hideable).collect();
+        let private: Vec<PathBuf> =
+            private.iter().filter_map(|path| path.canonicalize().ok()).filter(is_hideable).collect();
         let mut hidden = private.clone();
         hidden.sort_unstable();
         hidden.dedup_by(|inner, outer| inner.starts_with(outer));

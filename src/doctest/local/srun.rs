@@ -1,13 +1,14 @@
 //! The stand-in for `srun`: it starts a step's tasks on this machine, each with its rank and its GPUs' numbers.
 
-use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 
 use slurm::{Cluster, Finding, Gres, Mode, Request, Word};
 
-use super::allocation::{self, Allocation, MAX_TASKS, Node, Variables, folded, last_number, named};
+use super::allocation::{
+    self, Allocation, DEVICE_LISTS, MAX_TASKS, Node, Options, Variables, alike, folded, last_number,
+};
 use super::stand_in::{Refusal, Scene};
 
 /// The options of a step that are played here, or that change nothing that one machine could show.
@@ -21,19 +22,13 @@ const PLAYED: &[&str] = &[
 const PLACING: &[&str] =
     &["partition", "account", "qos", "constraint", "cpus-per-gpu", "nodelist", "exclude", "licenses"];
 
-type Options = BTreeMap<String, String>;
-
 pub(super) fn run(scene: &Scene, arguments: &[&str]) -> Result<u8, Refusal> {
     let cluster: Option<Cluster> = scene.facts("slurm")?.map(|json| serde_json::from_str(&json)).transpose()?;
     let (words, unknown): (Vec<Word>, _) = (arguments.iter().map(|word| (*word).into()).collect(), Cluster::default());
     let rules = cluster.as_ref().unwrap_or(&unknown);
     let request = Request::from_words(slurm::Command::Srun, &words, rules, Mode { page: true, ..Mode::default() });
-    let first_error = |findings: &[Finding]| {
-        findings.iter().find(|own| own.is_error()).map(|own| Refusal::Error(own.message.clone()))
-    };
-    first_error(&request.findings).map_or(Ok(()), Err)?;
-    let given = request.components.iter().flat_map(|component| &component.options);
-    let options: Options = given.map(|own| (own.name.clone(), own.value.clone().unwrap_or_default())).collect();
+    ensure_sound(&request.findings)?;
+    let options = allocation::options_of(&request);
     let is_played = |name: &&String| {
         PLAYED.contains(&name.as_str()) || (scene.allocation.is_none() && PLACING.contains(&name.as_str()))
     };
@@ -45,30 +40,57 @@ pub(super) fn run(scene: &Scene, arguments: &[&str]) -> Result<u8, Refusal> {
         return Err(Refusal::Beyond("a heterogeneous step".to_owned()));
     }
 
-    let (job, nodes, mut shared) = match &scene.allocation {
-        Some(job) => (job.clone(), lay_out(job, &options)?, Variables::new()),
+    let tasks = match &scene.allocation {
+        Some(job) => {
+            let nodes = lay_out(job, &options)?;
+            start(program, job, &options, &nodes, step_variables(scene.next_step()?, &nodes))?
+        }
         None => {
             let admission = slurm::admit(rules, None, &request);
-            first_error(&admission.findings).map_or(Ok(()), Err)?;
+            ensure_sound(&admission.findings)?;
             let name = crate::files::file_name(program[0]);
             let job = Allocation::new(cluster.as_ref(), &request, &admission.jobs, name).map_err(Refusal::Beyond)?;
-            (job.clone(), job.nodes.clone(), job.variables())
+            let variables = [job.variables(&std::env::current_dir()?), step_variables(0, &job.nodes)].concat();
+            start(program, &job, &options, &job.nodes, variables)?
         }
     };
-    shared.extend(allocation::echoed(&options).into_iter().chain(step_variables(&nodes)));
+    finish(tasks, options.contains_key("label"))
+}
+
+fn ensure_sound(findings: &[Finding]) -> Result<(), Refusal> {
+    findings.iter().find(|own| own.is_error()).map_or(Ok(()), |own| Err(Refusal::Error(own.message.clone())))
+}
+
+/// Starts the tasks of each node, which all get the `shared` variables.
+fn start(
+    program: &[&str],
+    job: &Allocation,
+    options: &Options,
+    nodes: &[Node],
+    mut shared: Variables,
+) -> Result<Vec<Child>, Refusal> {
+    shared.extend(allocation::echoed(options));
     let gpus_per_task = options.get("gpus-per-task").and_then(|own| last_number(own)).or(job.number("gpus-per-task"));
     let mut tasks = Vec::new();
-    for (number, node) in (0..).zip(&nodes) {
+    for (number, node) in (0..).zip(nodes) {
+        let first = tasks.len() as u64;
+        let ranks = Vec::from_iter((first..first + node.tasks).map(|rank| rank.to_string())).join(",");
         for local in 0..node.tasks {
-            let gpus = gpus_per_task.map_or(0..node.gpus, |each| local * each..(local + 1) * each);
-            let own = job.task_variables(node, [tasks.len() as u64, number, local], gpus);
             let mut command = Command::new(program[0]);
-            command.args(&program[1..]).env_remove("CUDA_VISIBLE_DEVICES").envs(shared.iter().cloned().chain(own));
+            command.args(&program[1..]).envs(shared.iter().cloned()).env("SLURM_GTIDS", &ranks);
+            for name in DEVICE_LISTS {
+                command.env_remove(name);
+            }
+            if node.gpus > 0 {
+                command.env("SLURM_STEP_GPUS", job.device_list(0..node.gpus));
+            }
+            let gpus = gpus_per_task.map_or(0..node.gpus, |each| local * each..(local + 1) * each);
+            command.envs(job.task_variables(node, [first + local, number, local], gpus));
             command.stdin(if tasks.is_empty() { Stdio::inherit() } else { Stdio::null() }).stdout(Stdio::piped());
             tasks.push(command.spawn().map_err(|error| format!("execve(): {}: {error}", program[0]))?);
         }
     }
-    finish(tasks, options.contains_key("label"))
+    Ok(tasks)
 }
 
 /// Passes on the tasks' output in order of rank, and gives their highest status.
@@ -108,7 +130,8 @@ fn lay_out(job: &Allocation, options: &Options) -> Result<Vec<Node>, Refusal> {
             return Err(Refusal::Error(format!("Only allocated {} nodes asked for {wanted}", nodes.len())));
         }
         let per_node = number("ntasks-per-node").or(job.number("ntasks-per-node"));
-        let total = number("ntasks").or(job.number("ntasks").filter(|_| number("ntasks-per-node").is_none()));
+        let total =
+            number("ntasks").or(if options.contains_key("ntasks-per-node") { None } else { job.number("ntasks") });
         let total = total.unwrap_or(wanted.saturating_mul(per_node.unwrap_or(1))).max(1);
         if total > MAX_TASKS {
             return Err(Refusal::Beyond(format!("{total} tasks")));
@@ -117,7 +140,9 @@ fn lay_out(job: &Allocation, options: &Options) -> Result<Vec<Node>, Refusal> {
         let room = |node: &Node| {
             (node.cpus / cpus_per_task.unwrap_or(1).max(1)).min(number("ntasks-per-node").unwrap_or(u64::MAX))
         };
-        nodes.iter_mut().for_each(|node| node.tasks = 0);
+        for node in &mut nodes {
+            node.tasks = 0;
+        }
         for _ in 0..total {
             let next = nodes.iter_mut().filter(|node| node.tasks < room(node)).min_by_key(|node| node.tasks);
             next.ok_or("More processors requested than permitted")?.tasks += 1;
@@ -145,14 +170,15 @@ fn gpus_per_node(options: &Options) -> Option<u64> {
     options.get("gpus-per-node").and_then(|value| last_number(value)).or(by_gres).or(none)
 }
 
-fn step_variables(nodes: &[Node]) -> Variables {
+fn step_variables(step: u64, nodes: &[Node]) -> Variables {
     let tasks = || nodes.iter().map(|node| node.tasks);
-    let each = |names: &[&'static str], value: String| named(names.iter().map(|name| (*name, value.clone())));
     [
-        each(&["SLURM_NTASKS", "SLURM_NPROCS", "SLURM_STEP_NUM_TASKS"], tasks().sum::<u64>().to_string()),
-        each(&["SLURM_NNODES", "SLURM_STEP_NUM_NODES"], nodes.len().to_string()),
-        each(&["SLURM_TASKS_PER_NODE", "SLURM_STEP_TASKS_PER_NODE"], folded(tasks())),
-        each(&["SLURM_STEP_NODELIST"], allocation::hosts(nodes)),
+        alike(&["SLURM_STEP_ID", "SLURM_STEPID"], step),
+        alike(&["SLURM_LAUNCH_NODE_IPADDR", "SLURM_SRUN_COMM_HOST"], "127.0.0.1"),
+        alike(&["SLURM_NTASKS", "SLURM_NPROCS", "SLURM_STEP_NUM_TASKS"], tasks().sum::<u64>()),
+        alike(&["SLURM_NNODES", "SLURM_STEP_NUM_NODES"], nodes.len()),
+        alike(&["SLURM_TASKS_PER_NODE", "SLURM_STEP_TASKS_PER_NODE"], folded(tasks())),
+        alike(&["SLURM_STEP_NODELIST"], allocation::hosts(nodes)),
     ]
     .concat()
 }

@@ -1,7 +1,7 @@
 //! What answers for Slurm and the module system inside a local example: `gresbook stand-in NAME`.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -11,7 +11,7 @@ use slurm::HostList;
 use super::allocation::Allocation;
 use super::{module, srun, supervisor};
 use crate::database::ClusterData;
-use crate::doctest::quoted;
+use crate::text::shell_word;
 
 /// The variable that holds the [`Scene`].
 pub(super) const SCENE: &str = "GRESBOOK_SCENE";
@@ -27,8 +27,8 @@ pub(super) struct Scene {
     /// The start of the paths of its cluster's facts.
     pub(super) facts: Option<PathBuf>,
     pub(super) allocation: Option<Allocation>,
-    /// Where to say what cannot be done here.
-    pub(super) notes: PathBuf,
+    /// Where they keep their own files.
+    pub(super) folder: PathBuf,
 }
 
 /// Why a stand-in did not do as asked.
@@ -55,9 +55,7 @@ pub fn run(name: &str, arguments: &[String]) -> Result<u8> {
     match result {
         Ok(status) => return Ok(status),
         Err(Refusal::Error(message)) => eprintln!("{name}: error: {message}"),
-        Err(Refusal::Beyond(what)) => {
-            writeln!(fs::File::options().create(true).append(true).open(&scene.notes)?, "{what}")?
-        }
+        Err(Refusal::Beyond(what)) => writeln!(appending(&scene.notes())?, "{what}")?,
     }
     Ok(1)
 }
@@ -74,7 +72,7 @@ pub(super) fn beyond(what: &str) -> String {
 }
 
 fn gresbook() -> Result<String> {
-    Ok(quoted(&std::env::current_exe()?.to_string_lossy()))
+    Ok(shell_word(&std::env::current_exe()?.to_string_lossy()).into_owned())
 }
 
 /// The script that each of [`COMMANDS`] is a link to.
@@ -96,7 +94,24 @@ pub(super) fn save_facts(cluster: &ClusterData, path: &Path) -> Result<()> {
     Ok(fs::write(path.with_extension("modules"), serde_json::to_vec(&cluster.modules())?)?)
 }
 
+fn appending(path: &Path) -> std::io::Result<fs::File> {
+    fs::File::options().create(true).append(true).open(path)
+}
+
 impl Scene {
+    /// Where to say what cannot be done here.
+    pub(super) fn notes(&self) -> PathBuf {
+        self.folder.join("beyond")
+    }
+
+    /// The number of the present job's next step. Each adds a byte to a file, so two that start together differ.
+    pub(super) fn next_step(&self) -> std::io::Result<u64> {
+        let job = std::env::var("SLURM_ARRAY_TASK_ID").unwrap_or_default();
+        let mut steps = appending(&self.folder.join(format!("steps{job}")))?;
+        steps.write_all(b".")?;
+        Ok(steps.stream_position()? - 1)
+    }
+
     /// The JSON of one part of the cluster's facts.
     pub(super) fn facts(&self, part: &str) -> std::io::Result<Option<String>> {
         self.facts.as_ref().map(|path| fs::read_to_string(path.with_extension(part))).transpose()

@@ -1,6 +1,6 @@
 //! The process that runs one example and holds it to its limits. Orphans become its children, so none escapes.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::io::{self, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -14,6 +14,8 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
+use super::allocation::Variables;
+use super::processes::{Census, Process, descendants, task_count};
 use super::sandbox::View;
 use crate::doctest::{Cause, MAX_OUTPUT_BYTES, Outcome};
 
@@ -29,10 +31,12 @@ pub(super) struct Order {
     pub(super) files: Vec<(PathBuf, String)>,
     pub(super) words: Vec<String>,
     pub(super) folder: PathBuf,
-    pub(super) environment: Vec<(String, String)>,
+    pub(super) environment: Variables,
     /// It is run once with each of these sets of further variables.
-    pub(super) turns: Vec<Vec<(String, String)>>,
+    pub(super) turns: Vec<Variables>,
     pub(super) timeout: Duration,
+    /// Bytes, for all its processes together. A limit on address space would not let CUDA start.
+    pub(super) memory: u64,
     pub(super) may_read_input: bool,
     /// Where a stand-in says what it cannot do.
     pub(super) notes: PathBuf,
@@ -54,6 +58,7 @@ pub(super) enum Trouble {
     Timeout(Duration),
     Output,
     Forks,
+    Memory(u64),
     Input,
     Leftovers(String),
 }
@@ -67,6 +72,7 @@ impl Order {
             environment: Vec::from_iter(std::env::var("PATH").map(|path| ("PATH".to_owned(), path))),
             turns: vec![Vec::new()],
             timeout: super::DEFAULT_TIMEOUT,
+            memory: u64::MAX,
             ..Self::default()
         }
     }
@@ -80,6 +86,10 @@ impl From<Trouble> for Outcome {
             Trouble::Timeout(limit) => Self::timed_out(limit),
             Trouble::Output => Self::flooded(),
             Trouble::Forks => limit(&format!("started more than {MAX_PROCESSES} processes")),
+            Trouble::Memory(most) => {
+                let most = slurm::Size::from_mib(most >> 20);
+                limit(&format!("held more than {most} of memory; `memory` under `[test]` allows more"))
+            }
             Trouble::Input => limit("reads standard input (stdin), where nobody can type"),
             Trouble::Leftovers(names) => limit(&format!("left child processes running in the background: {names}")),
         }
@@ -100,6 +110,8 @@ pub(super) fn main() -> Result<()> {
     });
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
+    // Should the machine run out of memory first, the kernel is to end an example, and nobody's own work.
+    _ = fs::write("/proc/self/oom_score_adj", "1000");
     // The limit on processes only backs up the count below: it does not bind root, and it includes the user's others.
     let most_tasks = task_count().map(|count| (Resource::Nproc, (count + 8 * MAX_PROCESSES) as u64));
     for (resource, most) in [(Resource::Fsize, MAX_FILE_BYTES), (Resource::Core, 0)].into_iter().chain(most_tasks) {
@@ -149,20 +161,20 @@ fn run(
         (bytes, output)
     });
     let (mut reader, mut printed) = (Some(reader), None);
-    let (mut exit, mut usual_tasks) = (None, task_count().unwrap_or(0));
+    let (mut exit, mut census) = (None, Census::new());
     let trouble = loop {
         let is_alone = reap(|pid, status| exit = exit.or((pid == script).then(|| (status, Instant::now()))));
         printed = printed.or(reader.take_if(|reader| reader.is_finished()).and_then(|reader| reader.join().ok()));
-        // Counting our own is slow, so it waits until the machine has more than it had.
-        let tasks = task_count().unwrap_or(0);
-        let has_grown = tasks > usual_tasks + MAX_PROCESSES / 8;
-        usual_tasks = if has_grown { tasks } else { usual_tasks.min(tasks) };
+        let counted = census.take();
         match exit {
             _ if printed.as_ref().is_some_and(|(bytes, _)| bytes.len() > room) => break Some(Trouble::Output),
             _ if !order.may_read_input && rustix::io::ioctl_fionread(&input)? == 0 => break Some(Trouble::Input),
-            _ if has_grown && descendants().len() > MAX_PROCESSES => break Some(Trouble::Forks),
+            _ if counted.len() > MAX_PROCESSES => break Some(Trouble::Forks),
+            _ if counted.iter().map(Process::memory).sum::<u64>() > order.memory => {
+                break Some(Trouble::Memory(order.memory));
+            }
             Some((0, _)) if is_alone => break None,
-            Some((0, at)) if at.elapsed() > GRACE => break Some(Trouble::Leftovers(names(descendants()))),
+            Some((0, at)) if at.elapsed() > GRACE => break Some(Trouble::Leftovers(leftovers())),
             Some((status @ 1.., _)) => break Some(Trouble::Status(status)),
             None if started.elapsed() > order.timeout || is_abandoned.load(Ordering::Relaxed) => {
                 break Some(Trouble::Timeout(order.timeout));
@@ -172,7 +184,9 @@ fn run(
     };
     while !reap(|_, _| {}) {
         _ = process::kill_process_group(script, Signal::KILL);
-        descendants().into_iter().for_each(|(pid, _)| _ = process::kill_process(pid, Signal::KILL));
+        for leftover in descendants() {
+            _ = process::kill_process(leftover.id, Signal::KILL);
+        }
         thread::sleep(Duration::from_millis(1));
     }
     let (bytes, _) = printed.or_else(|| reader?.join().ok()).context("its output was lost")?;
@@ -183,7 +197,9 @@ fn run(
 /// Landlock binds only the thread that asks for it, so this has a thread of its own and the supervisor stays outside.
 fn start(order: &Order, mut command: Command) -> Result<Child> {
     #[cfg(target_os = "linux")]
-    order.confinement.as_ref().map(super::landlock::confine).transpose()?;
+    if let Some(view) = &order.confinement {
+        super::landlock::confine(view)?;
+    }
     anyhow::ensure!(cfg!(target_os = "linux") || order.confinement.is_none(), "it needs Linux");
     for (path, text) in &order.files {
         super::write(path, text).with_context(|| format!("cannot write `{}`", path.display()))?;
@@ -203,33 +219,8 @@ fn reap(mut on_end: impl FnMut(Pid, i32)) -> bool {
     }
 }
 
-/// The processes and threads of the whole machine.
-fn task_count() -> Option<usize> {
-    fs::read_to_string("/proc/loadavg").ok()?.split([' ', '/']).nth(4)?.parse().ok()
-}
-
-/// Every process below this one, with its name.
-fn descendants() -> Vec<(Pid, String)> {
-    let read = |entry: fs::DirEntry| {
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        let stat = String::from_utf8_lossy(&fs::read(entry.path().join("stat")).ok()?).into_owned();
-        let (name, rest) = stat.split_once('(')?.1.rsplit_once(") ")?;
-        Some((Pid::from_raw(rest.split(' ').nth(1)?.parse().ok()?)?, (pid, name.to_owned())))
-    };
-    let mut children = HashMap::<Pid, Vec<_>>::new();
-    for (parent, child) in fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read) {
-        children.entry(parent).or_default().push(child);
-    }
-    let (mut found, mut next) = (children.remove(&process::getpid()).unwrap_or_default(), 0);
-    while let Some((pid, _)) = found.get(next) {
-        found.extend(children.remove(pid).unwrap_or_default());
-        next += 1;
-    }
-    found
-}
-
-fn names(processes: Vec<(Pid, String)>) -> String {
-    let names: std::collections::BTreeSet<String> =
-        processes.into_iter().map(|(_, name)| name.escape_debug().to_string()).collect();
+/// The names of the processes that are left.
+fn leftovers() -> String {
+    let names: BTreeSet<String> = descendants().iter().map(|own| own.name.escape_debug().to_string()).collect();
     Vec::from_iter(names).join(", ")
 }
