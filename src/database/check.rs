@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
-use slurm::{Command, Kind, Mode, Request, Size, Word};
+use slurm::{Command, Kind, Mode, Request, Word};
 
 use super::cluster::ClusterData;
 use super::groups::Group;
@@ -13,11 +13,18 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::rules::Rule;
 use crate::rules::data::{BAD_VALUE, CONFLICT, SUSPECT, UNKNOWN_NAME, UNMATCHED};
 use crate::suggest;
+use crate::text::count;
 
 const ENFORCED: &[&str] = &["all", "associations", "limits", "nojobs", "none", "nosteps", "qos", "safe", "wckeys"];
 /// The flags of a QOS that bear on admission.
 const QOS_FLAGS: &[&str] =
     &["DenyOnLimit", "OverPartQOS", "PartitionMaxNodes", "PartitionMinNodes", "PartitionTimeLimit"];
+
+/// The largest bare numbers that are likelier to mean GiB than MiB, or hours than minutes.
+const LARGEST_CPU_GIB: u32 = 64;
+const LARGEST_GPU_GIB: u32 = 255;
+const LARGEST_NODE_GIB: u32 = 2048;
+const LONGEST_HOURS: u32 = 336;
 
 /// The names of one kind of thing, if they are known.
 struct Names<'a> {
@@ -86,7 +93,14 @@ impl Checker<'_> {
         self.cluster.origin.at(path)
     }
 
-    fn report(&self, rule: &'static Rule, within: &Origin, path: &[&str], message: String, help: Option<String>) {
+    fn report(
+        &self,
+        rule: &'static Rule,
+        within: &Origin,
+        path: &[&str],
+        message: String,
+        help: impl Into<Option<String>>,
+    ) {
         self.found
             .borrow_mut()
             .extend(within.nearest(path).map(|span| Diagnostic::new(rule, span, message).help(help)));
@@ -153,6 +167,7 @@ impl Checker<'_> {
     fn settings(&self) {
         if let Some(settings) = &self.cluster.facts.settings {
             self.words(ENFORCED, &self.at(&["settings"]), "enforce", &settings.enforce);
+            self.shares(&self.at(&["settings"]));
         }
         if let Some(version) = self.cluster.facts.scheduler_version.as_ref().filter(|_| self.cluster.is_slurm())
             && let Err(error) = version.parse::<slurm::Version>()
@@ -174,26 +189,51 @@ impl Checker<'_> {
 
     fn hardware(&self, hardware: &Hardware, origin: &Origin) {
         self.model(hardware.gpu_model.as_deref(), origin, "gpu_model");
-        for (key, size) in
-            [("memory", hardware.memory), ("gpu_memory", hardware.gpu_memory), ("local_disk", hardware.local_disk)]
-        {
-            self.unit(size, origin, key);
+        self.sizes(origin, &["memory", "gpu_memory", "local_disk"], LARGEST_NODE_GIB);
+    }
+
+    /// What was written by hand for a key.
+    fn written(origin: &Origin, key: &str) -> Option<String> {
+        Some(origin.only(false).at(&[key]).span()?.text().trim_matches(['"', '\'']).to_owned())
+    }
+
+    /// A bare number up to `most` is MiB to Slurm, and was probably GiB to its author.
+    fn sizes(&self, origin: &Origin, keys: &[&str], most: u32) {
+        for key in keys {
+            let mib = Self::written(origin, key).and_then(|text| text.parse::<u32>().ok());
+            if let Some(mib) = mib.filter(|mib| (1..=most).contains(mib)) {
+                let help = format!("write `{mib}G`, or `{mib}M` if that is meant");
+                self.report(
+                    &SUSPECT,
+                    origin,
+                    &[key],
+                    format!("a size with no unit is in MiB, so this is {mib} MiB"),
+                    help,
+                );
+            }
         }
     }
 
-    /// A small bare number is MiB to Slurm, and was probably GiB to its author.
-    fn unit(&self, size: Option<Size>, origin: &Origin, key: &str) {
-        let Some(mib) = size.and_then(Size::mib).filter(|mib| (1..=2048).contains(mib)) else { return };
-        if origin.only(false).at(&[key]).span().is_some_and(|span| span.text() == mib.to_string()) {
-            let message = format!("a size with no unit is in MiB, so this is {mib} MiB");
+    /// `48` and `48:00` are minutes to Slurm, and were probably hours to their author. Minutes come in fives.
+    fn time(&self, origin: &Origin, key: &str) {
+        let Some(text) = Self::written(origin, key) else { return };
+        let number = text.strip_suffix(":00").unwrap_or(&text).parse::<u32>().ok();
+        if let Some(number) = number.filter(|number| (1..=LONGEST_HOURS).contains(number) && number % 5 != 0) {
+            let message = format!("as in Slurm, `{text}` is {}", count(number as usize, "minute"));
             self.report(
                 &SUSPECT,
                 origin,
                 &[key],
                 message,
-                Some(format!("write `{mib}G`, or `{mib}M` if that is meant")),
+                format!("write `{number}h`, or `{number}m` if that is meant"),
             );
         }
+    }
+
+    fn shares(&self, origin: &Origin) {
+        self.sizes(origin, &["default_memory_per_cpu", "max_memory_per_cpu"], LARGEST_CPU_GIB);
+        self.sizes(origin, &["default_memory_per_node", "default_memory_per_gpu"], LARGEST_GPU_GIB);
+        self.sizes(origin, &["max_memory_per_node"], LARGEST_NODE_GIB);
     }
 
     fn model(&self, name: Option<&str>, origin: &Origin, key: &str) {
@@ -212,7 +252,7 @@ impl Checker<'_> {
         for (kind, gpu) in entries(&facts.gpus) {
             let origin = self.at(&["gpus", kind]);
             self.model(gpu.model.as_deref(), &origin, "model");
-            self.unit(gpu.memory, &origin, "memory");
+            self.sizes(&origin, &["memory"], LARGEST_NODE_GIB);
             let types = || self.gpu_types.known.iter().flatten().copied();
             if let Some(span) = origin.key().filter(|_| facts.nodes.is_some() && types().all(|own| own != kind)) {
                 let untyped = || "untyped GPUs take `gpu_model`, in their group or under `node_facts`".to_owned();
@@ -229,8 +269,8 @@ impl Checker<'_> {
                 self.report(&SUSPECT, &origin, &["model"], format!("`{model}` has no MIG profile `{profile}`"), help);
             }
         }
-        for (id, model) in facts.gpu_models.iter().flatten() {
-            self.unit(model.memory, &self.at(&["gpu_models", id]), "memory");
+        for (id, _) in facts.gpu_models.iter().flatten() {
+            self.sizes(&self.at(&["gpu_models", id]), &["memory"], LARGEST_NODE_GIB);
         }
     }
 
@@ -238,10 +278,12 @@ impl Checker<'_> {
         let Limits { per_job, min_per_job, per_node, per_user, per_account, group, .. } = limits;
         let keys = ["per_job", "min_per_job", "per_node", "per_user", "per_account", "group"];
         for (key, resources) in keys.into_iter().zip([per_job, min_per_job, per_node, per_user, per_account, group]) {
-            if let Some(types) = resources.as_ref().and_then(|resources| resources.gpu_types.as_ref()) {
-                self.names(&self.gpu_types, &origin.at(&[key]), "gpu_types", types.keys());
-            }
+            let Some(resources) = resources else { continue };
+            let origin = origin.at(&[key]);
+            self.names(&self.gpu_types, &origin, "gpu_types", resources.gpu_types.iter().flat_map(IndexMap::keys));
+            self.sizes(&origin, &["memory"], LARGEST_NODE_GIB);
         }
+        self.time(origin, "max_time");
     }
 
     fn partitions(&self) {
@@ -254,6 +296,8 @@ impl Checker<'_> {
             self.names(&self.accounts, &origin, "allow_accounts", items(&partition.allow_accounts));
             self.names(&self.accounts, &origin, "deny_accounts", items(&partition.deny_accounts));
             self.limits(&partition.limits, &origin);
+            self.time(&origin, "default_time");
+            self.shares(&origin);
             if let Some((default, max)) =
                 partition.default_time.zip(partition.limits.max_time).filter(|(default, max)| default > max)
                 && let Some(key) = ["default_time", "max_time"].into_iter().find(|key| !origin.at(&[key]).is_imported())
@@ -325,6 +369,7 @@ impl Checker<'_> {
         for (position, rule) in items(&site.rules).iter().enumerate() {
             let origin = self.at(&["site", "rules", &index(position)]);
             self.condition(&rule.when, &origin);
+            self.sizes(&origin, &["max_memory_per_gpu"], LARGEST_NODE_GIB);
             self.options(&origin, "require", &rule.require);
             self.options(&origin, "forbid", &rule.forbid);
         }
@@ -344,6 +389,8 @@ impl Checker<'_> {
         self.names(&self.accounts, &origin, "accounts", items(&when.accounts));
         self.names(&self.qos, &origin, "qos", items(&when.qos));
         self.names(&self.gpu_types, &origin, "gpu_types", items(&when.gpu_types));
+        self.time(&origin, "max_time");
+        self.sizes(&origin, &["min_memory"], LARGEST_NODE_GIB);
     }
 
     fn modules(&self) {

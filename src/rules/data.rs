@@ -20,7 +20,7 @@ rules! {
     CONTRADICTION = Warning "data/contradiction";
     /// Facts cannot all be true: a host in two groups, say, or one alias for two clusters.
     CONFLICT = Error "data/conflict";
-    /// A value is allowed but probably not meant, such as `memory: 512`, which is 512 MiB.
+    /// A value is allowed but probably not meant, such as `memory: 512`, which is 512 MiB, or `max_time: 48`, which is 48 minutes.
     SUSPECT = Warning "data/suspect";
     /// A cluster file's `format` is newer than this release of gresbook understands.
     NEWER_FORMAT = Error "data/newer-format";

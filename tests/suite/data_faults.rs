@@ -1,11 +1,12 @@
 //! Bad YAML gives the file, line, column and likely fix, and one run reports it all.
 
 use gresbook::database::Database;
-use gresbook::directive::{self, Call, Scope};
-use gresbook::files::Files;
+use gresbook::directive;
 use gresbook::source::Source;
+use serde_json::json;
 
 use crate::harness::{TestBook, assert_contains, repository};
+use crate::tables;
 
 const ROUNDS: usize = 60;
 
@@ -133,6 +134,12 @@ fn likely_misreadings_are_named() {
     expect("nodes:\n  g:\n    features: a,b\n", &[("data/bad-value 3:15", "write `[a, b]`")]);
     expect("nodes:\n  g: {memory: 512}\n", &[("data/suspect 2:15", "write `512G`")]);
     expect("nodes:\n  g: {memory: 192000}\n", &[]);
+    expect("qos:\n  q: {per_job: {memory: 512}}\n", &[("data/suspect 2:25", "write `512G`")]);
+    expect("settings: {default_memory_per_cpu: 4}\n", &[("data/suspect 1:36", "write `4G`")]);
+    expect("settings: {default_memory_per_cpu: 2048}\n", &[]);
+    expect("partitions:\n  p: {max_time: 48}\n", &[("data/suspect 2:17", "write `48h`")]);
+    expect("partitions:\n  p: {default_time: \"24:00\"}\n", &[("data/suspect 2:21", "write `24h`")]);
+    expect("partitions:\n  p: {max_time: 2880, default_time: \"30:00\"}\n", &[]);
     expect("qos:\n  q: {flags: [DenyOnLimits, NoDecay]}\n", &[("data/suspect 2:15", "`DenyOnLimit`")]);
     expect("partitions:\n  p: {approval_url: \"javascript:alert(1)\"}\n", &[("data/bad-value 2:21", "`https://`")]);
 }
@@ -219,7 +226,6 @@ fn no_mangled_file_makes_the_loader_or_a_table_panic() {
         "\"#0\"",
         "[[a]]",
     ];
-    let files = Files::new(repository()).unwrap();
     let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..ROUNDS {
         let mut mangle = |line: &str| match line.split_once(": ") {
@@ -232,19 +238,8 @@ fn no_mangled_file_makes_the_loader_or_a_table_panic() {
         let database = Database::from_sources(paths.iter().zip(&clean).map(source).collect(), &mut Vec::new());
         refused += usize::from(database.is_broken());
         assert!(database.view().get_from_path("clusters.birch.name").is_some());
-        let scope = Scope {
-            database: &database,
-            cluster: database.find("birch"),
-            config: &Default::default(),
-            files: &files,
-            page: "a.md",
-            nearest: &[],
-            marks: &Default::default(),
-            reads: &Default::default(),
-        };
-        let call = Call { span: Source::new("a.md", "").span(0..0), arguments: Vec::new() };
         for table in directive::all().filter(|directive| directive.name.ends_with("_table")) {
-            (table.run)(&call, &scope).unwrap();
+            tables::run(&database, table.name, json!({"cluster": "birch"})).unwrap();
         }
     }
     assert!(0 < refused && refused < ROUNDS);

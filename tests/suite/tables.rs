@@ -19,7 +19,11 @@ fn written(yaml: &str) -> Database {
     database
 }
 
-fn run(database: &Database, name: &str, arguments: Value) -> Result<Block, gresbook::diagnostic::Diagnostic> {
+pub(crate) fn run(
+    database: &Database,
+    name: &str,
+    arguments: Value,
+) -> Result<Block, gresbook::diagnostic::Diagnostic> {
     let span = Source::new("a.md", "").span(0..0);
     let argument = |(name, value): (&String, &Value)| Argument {
         name: name.clone(),
