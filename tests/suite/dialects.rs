@@ -107,6 +107,18 @@ fn annotations_leave_the_code() {
 }
 
 #[test]
+fn code_that_only_looks_like_an_annotation_stays() {
+    let pages = [
+        "```python\nn % (1)\nn // (1)\n```\n\n1. One\n",
+        "```bash\nsolve # equation (3)\n```\n\n1. One\n    1. Two\n    1. Three\n",
+        "1. One\n\n```bash\nsolve # equation (1)\n```\n\n2. Two\n",
+    ];
+    for page in pages {
+        assert_lacks(&TestBook::new().page(page).html(), "annotation");
+    }
+}
+
+#[test]
 fn maths_becomes_mathml_where_the_book_has_it() {
     let page = "$a^2$, \\( b<c \\) and $5 or $6\n\n\\[\nx\n- y\n\\]\n\n\\begin{aligned}\na &= b\n\\end{aligned}\n";
     assert_lacks(&TestBook::new().page(page).html(), "<math");

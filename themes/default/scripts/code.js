@@ -2,13 +2,13 @@
 /* global all, announce, copyText, element, iconButton, placeholderButton */
 
 /**
- * What the reader would type: no prompts, output or annotation marks.
+ * What the reader would type: no prompts or output.
  * @param {HTMLElement} code
  */
 function typedText(code) {
   const copy = /** @type {HTMLElement} */ (code.cloneNode(true));
   for (const part of all(".prompt, .output", copy)) part.remove();
-  return (copy.textContent ?? "").replace(/[ \t]*(#|\/\/) ?\(\d+\)!$/gm, "").replace(/\n+$/, "");
+  return (copy.textContent ?? "").replace(/\n+$/, "");
 }
 
 /** @param {HTMLElement} code */
