@@ -96,17 +96,16 @@ fn find(page: &Mapped, diagnostics: &mut Vec<Diagnostic>) -> Vec<Region> {
     };
     for (start, _) in text.match_indices("<!--").filter(|(start, _)| !in_code(*start)) {
         let inside = text[start + 4..].trim_start();
-        let Some((inside, after)) =
-            Some(inside).filter(|inside| inside.starts_with("gresbook-")).and_then(|inside| inside.split_once("-->"))
-        else {
+        if !inside.starts_with("gresbook-") {
             continue;
-        };
+        }
+        let Some((inside, after)) = inside.split_once("-->") else { continue };
         let (comment, inside_end) = (start..text.len() - after.len(), text.len() - after.len() - "-->".len());
         if let Some(expression) = inside.strip_prefix(BEGIN).map(str::trim_start) {
             let expression = inside_end - expression.len()..inside_end - expression.len() + expression.trim_end().len();
-            open.replace(Region { begin: comment, expression, end: 0 })
-                .into_iter()
-                .for_each(|lost| unpaired(lost.begin, END));
+            if let Some(lost) = open.replace(Region { begin: comment, expression, end: 0 }) {
+                unpaired(lost.begin, END);
+            }
         } else if inside.trim_end() == END {
             match open.take() {
                 Some(region) => regions.push(Region { end: start, ..region }),
@@ -114,6 +113,8 @@ fn find(page: &Mapped, diagnostics: &mut Vec<Diagnostic>) -> Vec<Region> {
             }
         }
     }
-    open.into_iter().for_each(|lost| unpaired(lost.begin, END));
+    if let Some(lost) = open {
+        unpaired(lost.begin, END);
+    }
     regions
 }

@@ -157,7 +157,8 @@ impl Site {
             book.config.absolute_url("").map(|_| ("sitemap.xml", Output::Sitemap)),
         ];
         let redirects = book.links.redirects.keys().map(|path| (path.as_str(), Output::Redirect));
-        let theme = book.theme.assets.files.keys().map(|path| (path.as_str(), Output::Theme));
+        let has_forms = self.pages.iter().any(|page| !page.form_clusters.is_empty());
+        let theme = book.theme.assets.paths(has_forms).map(|path| (path, Output::Theme));
         let markdown = (0..routes.pages.len()).map(|page| (routes.markdown_output(page), Output::Markdown(page)));
         let generated = single.into_iter().flatten().chain(redirects).chain(theme).chain(markdown);
         let targets = (0..routes.pages.len()).map(Target::Page).chain((0..routes.assets.len()).map(Target::Asset));

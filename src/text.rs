@@ -29,6 +29,13 @@ pub fn push_escaped(html: &mut String, text: &str) {
     pulldown_cmark_escape::escape_html(pulldown_cmark_escape::FmtWriter(html), text).expect("a string takes any text");
 }
 
+/// [`push_escaped`] as a text of its own.
+pub fn escape_html(text: &str) -> String {
+    let mut html = String::new();
+    push_escaped(&mut html, text);
+    html
+}
+
 /// Text as Markdown that shows exactly those characters, on one line, wherever in prose or a table it is put.
 pub fn escape_markdown(text: &str) -> String {
     let text = text.trim_matches(['\n', '\t', ' ']);

@@ -109,8 +109,7 @@ impl ClusterData {
 
     /// The limits on every job in a partition: its own, and those of its QOS, even a hidden one.
     pub fn limits_in(&self, partition: &str) -> Limits {
-        let Some(Partition { limits, qos, .. }) = self.facts.partitions.as_ref().and_then(|all| all.get(partition))
-        else {
+        let Some(Partition { limits, qos, .. }) = self.facts.partition(partition) else {
             return Limits::default();
         };
         let is_enforced = self.slurm.settings.enforce.is_none_or(|enforce| enforce.limits);

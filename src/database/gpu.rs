@@ -7,6 +7,10 @@ use super::groups::Group;
 use super::schema::{ClusterFile, GpuCount, GpuModel, GpuType, PerNode};
 use crate::catalogue::{self, Catalogue};
 
+/// What readers call a GPU that has no type or model, and what they call it beside GPUs that have.
+const UNTITLED: &str = "GPU";
+const OTHER: &str = "Other GPU";
+
 /// The GPUs of one type in each node of a group.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Gpu {
@@ -40,7 +44,7 @@ pub(super) fn resolve(file: &ClusterFile, groups: &mut [Group]) {
     let catalogue = Catalogue { own: file.gpu_models.as_ref() };
     let mut found = FxHashMap::default();
     let mut find = |name: &str| found.entry(name.to_owned()).or_insert_with(|| catalogue.find(name)).clone();
-    for group in groups {
+    for group in groups.iter_mut() {
         let hardware = &mut group.hardware;
         let counts = match &hardware.gpus {
             Some(gpus) => gpus.0.clone(),
@@ -60,6 +64,11 @@ pub(super) fn resolve(file: &ClusterFile, groups: &mut [Group]) {
                 facts.memory = upper.memory.or(facts.memory);
             }
             group.gpus.push(describe(count, facts, &mut find));
+        }
+    }
+    if groups.iter().flat_map(|group| &group.gpus).any(|gpu| gpu.title != UNTITLED) {
+        for gpu in groups.iter_mut().flat_map(|group| &mut group.gpus).filter(|gpu| gpu.title == UNTITLED) {
+            (gpu.title, gpu.family_title) = (OTHER.to_owned(), OTHER.to_owned());
         }
     }
 }
@@ -82,7 +91,7 @@ fn describe(count: GpuCount, facts: GpuType, find: &mut impl FnMut(&str) -> Opti
     };
     model.memory = facts.memory.or(model.memory);
     let titled = |name: Option<String>| {
-        facts.title.clone().or(name).or_else(|| kind.clone()).unwrap_or_else(|| "GPU".to_owned())
+        facts.title.clone().or(name).or_else(|| kind.clone()).unwrap_or_else(|| UNTITLED.to_owned())
     };
     let (title, family_title) = (titled(name), titled(family));
     Gpu { kind, per_node, title, family_title, model_name: facts.model, model, mig, description: facts.description }

@@ -6,7 +6,7 @@ use slurm::HostList;
 use super::gpu::{self, Gpu, GpuFacts};
 use super::layers::contradictions;
 use super::origin::{Origin, index};
-use super::schema::{Changes, ClusterFile, Gpus, Hardware, NodeFacts, Property, Selector, entries, items};
+use super::schema::{Changes, ClusterFile, Gpus, Hardware, NodeFacts, Property, Selector, entries, items, names_in};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::rules::data::{CONFLICT, TOO_LARGE, UNKNOWN_NAME, UNMATCHED};
 use crate::suggest;
@@ -95,9 +95,8 @@ pub(super) fn resolve(file: &ClusterFile, origin: &Origin, diagnostics: &mut Vec
         }
         groups.append(&mut rest);
     }
-    let is_hidden = |name: &String| file.partitions.as_ref().and_then(|all| all.get(name)?.hidden) == Some(true);
     for group in &mut groups {
-        group.hidden = !group.partitions.is_empty() && group.partitions.iter().all(is_hidden);
+        group.hidden = !group.partitions.is_empty() && group.partitions.iter().all(|name| file.hides_partition(name));
     }
     let position = |group: &Group| file.nodes.as_ref()?.get_index_of(group.name.as_ref()?);
     groups.sort_by(|a, b| (position(a), &a.hosts).cmp(&(position(b), &b.hosts)));
@@ -161,7 +160,7 @@ fn partition_hosts<'a>(
         }
         let written = origin.at(&["partitions", name, "nodes"]);
         if let (Some(first), Some(span)) = (strangers.iter().next(), written.span()) {
-            let names = entries(&file.nodes).map(|(name, _)| name.as_str());
+            let names = names_in(&file.nodes);
             let close = suggest::closest(&first, names.clone()).filter(|_| !written.is_imported());
             // Beside groups that have no host names, a bare word is more likely a slip for one of them than a host.
             let is_word =

@@ -33,7 +33,7 @@ use crate::{suggest, yaml};
 pub use cluster::ClusterData;
 pub use gpu::Gpu;
 pub use groups::Group;
-pub use totals::{GpuSet, node_count};
+pub use totals::{GpuSet, gpu_count, hosts_of, node_count};
 
 /// The number that templates see for `unlimited`, which therefore compares above every other.
 pub const UNLIMITED: u64 = u64::MAX;

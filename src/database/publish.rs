@@ -35,8 +35,12 @@ impl Hidden {
 
     /// Gives a name its stand-in, and says whether it may stay.
     fn keep(&self, name: &mut String) -> bool {
-        let Some(stand_in) = self.0.get(&name.to_lowercase()) else { return true };
-        stand_in.as_ref().inspect(|stand_in| name.clone_from(stand_in)).is_some()
+        match self.0.get(&name.to_lowercase()) {
+            Some(Some(stand_in)) => name.clone_from(stand_in),
+            Some(None) => return false,
+            None => {}
+        }
+        true
     }
 
     /// Forgets a name if it is hidden, and says whether it was not.
@@ -100,8 +104,10 @@ pub(super) fn with_stand_ins(facts: &ClusterFile, kept: &Unasked) -> ClusterFile
         })
     };
     if let Some(site) = &mut file.site {
-        site.rules.iter_mut().for_each(|rules| rules.retain_mut(|rule| applies(&mut rule.when)));
-        for routes in site.routing.iter_mut() {
+        if let Some(rules) = &mut site.rules {
+            rules.retain_mut(|rule| applies(&mut rule.when));
+        }
+        if let Some(routes) = &mut site.routing {
             routes.retain_mut(|route| applies(&mut route.when) && partitions.all(&mut route.partitions));
         }
     }

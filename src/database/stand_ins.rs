@@ -73,7 +73,9 @@ pub(super) fn cluster(data: &ClusterData) -> slurm::Cluster {
     let types: FxHashSet<String> = data.visible_groups().flat_map(Group::gpu_types).map(str::to_lowercase).collect();
     let is_shown =
         |tres: &String| tres.strip_prefix("gres/gpu:").is_none_or(|kind| types.contains(&kind.to_lowercase()));
-    cluster.settings.tracked_tres.iter_mut().for_each(|tracked| tracked.retain(is_shown));
+    if let Some(tracked) = &mut cluster.settings.tracked_tres {
+        tracked.retain(is_shown);
+    }
     cluster.site.wrappers.clear();
     let asked_for: FxHashSet<&String> = cluster.partitions.iter().flat_map(|own| items(&own.allow_groups)).collect();
     for groups in cluster.readers.iter_mut().filter_map(|reader| reader.groups.as_mut()) {

@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use indexmap::IndexMap;
+use slurm::HostList;
 
 use super::gpu::Gpu;
 use super::groups::Group;
@@ -29,6 +30,20 @@ pub fn node_count<'a>(groups: impl IntoIterator<Item = &'a Group>) -> Option<u64
         unnamed |= group.hosts.is_none();
     });
     total(noted, |_| Some(1)).filter(|_| !(unlisted && unnamed))
+}
+
+/// How many GPUs the groups have, if they are known to have any.
+pub fn gpu_count<'a>(groups: impl IntoIterator<Item = &'a Group>) -> Option<u64> {
+    count(GpuSet::all_in(groups)).filter(|count| *count > 0)
+}
+
+fn count<'a>(mut gpus: impl Iterator<Item = (&'a Group, &'a Gpu)>) -> Option<u64> {
+    gpus.try_fold(0u64, |sum, (group, gpu)| sum.checked_add(group.count?.checked_mul(gpu.per_node?.exact()?.into())?))
+}
+
+/// The names of the groups' nodes, if they all have names.
+pub fn hosts_of<'a>(groups: impl IntoIterator<Item = &'a Group>) -> Option<HostList> {
+    groups.into_iter().map(|group| group.hosts.as_ref()).collect()
 }
 
 /// How many GPUs each node of a group has, MIG slices counted as Slurm counts them.
@@ -70,9 +85,7 @@ impl<'a> GpuSet<'a> {
 
     /// How many there are in all.
     pub fn count(&self) -> Option<u64> {
-        self.0.iter().try_fold(0u64, |sum, (group, gpu)| {
-            sum.checked_add(group.count?.checked_mul(gpu.per_node?.exact()?.into())?)
-        })
+        count(self.0.iter().copied())
     }
 
     /// The fewest and the most in one node.

@@ -12,7 +12,7 @@ use super::schema::{
     ClusterFile, Limits, Module, NodeGroup, Partition, Property, Release, Scheduler, entries, shared, view_of,
     with_name,
 };
-use super::totals::{GpuSet, gpus_per_node, node_count, total};
+use super::totals::{GpuSet, gpus_per_node, hosts_of, node_count, total};
 use crate::catalogue::cuda;
 
 pub(super) fn database(clusters: &IndexMap<String, ClusterData>, data: &BTreeMap<String, Value>) -> Value {
@@ -142,7 +142,7 @@ fn gpus(cluster: &ClusterData, name: &str, set: &GpuSet) -> Value {
 }
 
 fn hosts(groups: &[&Group]) -> Option<HostList> {
-    groups.iter().map(|group| group.hosts.as_ref()).collect::<Option<HostList>>().filter(|hosts| !hosts.is_empty())
+    hosts_of(groups.iter().copied()).filter(|hosts| !hosts.is_empty())
 }
 
 /// The groups as they were written, each with the facts that all its visible nodes share.

@@ -74,14 +74,13 @@ impl CodeBlock {
         let first_line = range.start..line_around(text.text(), range.start).end;
         let span = text.span(first_line.clone());
         let mut block = Self { fenced: kind.is_fenced(), ..Self::new("", Marks::default(), code, &span) };
-        if let CodeBlockKind::Fenced(info) = kind {
-            let opening = text.text()[first_line.clone()].trim_start();
-            let symbol = if opening.starts_with('~') { '~' } else { '`' };
-            let typed = opening.trim_start_matches(symbol);
-            let fence = &opening[..opening.len() - typed.len()];
+        let opening = text.text()[first_line.clone()].trim_start();
+        if let CodeBlockKind::Fenced(info) = kind
+            && let Some(fence) = opening_fence(opening)
+        {
             diagnostics.extend(block.unclosed(fence, &text.text()[range]));
             if info.contains([' ', '\t', '{', '=', ',']) {
-                let info = text.slice(first_line.end - typed.len()..first_line.end);
+                let info = text.slice(first_line.end - opening.len() + fence.len()..first_line.end);
                 (block.language, block.marks) = Marks::from_info(&info, diagnostics);
             } else {
                 block.language = info.to_string();
@@ -103,7 +102,20 @@ impl CodeBlock {
             }
         }
         let last = source.trim_end().rsplit_once('\n').map_or("", |(_, last)| &last[line_prefix(last).len()..]);
-        let closed = last.starts_with(fence) && last.bytes().all(|byte| fence.as_bytes().contains(&byte));
-        (!closed).then(|| problem().help(format!("close it with {fence}, and indent every line as far as the fence")))
+        (!closes(last, fence))
+            .then(|| problem().help(format!("close it with {fence}, and indent every line as far as the fence")))
     }
+}
+
+/// The backticks or tildes that open a code fence on this line, which has no indentation.
+pub(super) fn opening_fence(line: &str) -> Option<&str> {
+    let symbol = line.chars().next().filter(|symbol| matches!(symbol, '`' | '~'))?;
+    let info = line.trim_start_matches(symbol);
+    let fence = &line[..line.len() - info.len()];
+    (fence.len() >= 3 && !(symbol == '`' && info.contains('`'))).then_some(fence)
+}
+
+/// Whether this line, which has no indentation, closes `fence`.
+pub(super) fn closes(line: &str, fence: &str) -> bool {
+    line.starts_with(fence) && line.trim_end().bytes().all(|byte| byte == fence.as_bytes()[0])
 }

@@ -166,15 +166,19 @@ pub fn line_prefix(line: &str) -> &str {
     let mut rest = line;
     loop {
         rest = rest.trim_start_matches([' ', '\t', '>']);
-        let number = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        let marker = if number.len() < rest.len() {
-            number.strip_prefix(['.', ')'])
-        } else {
-            rest.strip_prefix(['-', '*', '+', ':'])
-        };
-        match marker {
-            Some(after) if after.starts_with([' ', '\t']) => rest = after,
-            _ => return &line[..line.len() - rest.len()],
+        match after_marker(rest) {
+            Some(after) => rest = after,
+            None => return &line[..line.len() - rest.len()],
         }
     }
+}
+
+/// What follows the list or definition marker that a line starts with, from the space after it on.
+pub(super) fn after_marker(line: &str) -> Option<&str> {
+    let number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after = match number.len() < line.len() {
+        true => number.strip_prefix(['.', ')']),
+        false => line.strip_prefix(['-', '*', '+', ':']),
+    };
+    after.filter(|after| after.starts_with([' ', '\t']))
 }

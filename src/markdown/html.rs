@@ -1,69 +1,85 @@
-//! The attributes in a page's raw HTML, so that its links and ids are checked like Markdown's.
+//! A page's raw HTML as a browser reads it, so that its links and ids are checked, and its words found, like Markdown's.
 
 use std::ops::Range;
 
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Span, Tokenizer};
+
 /// One `name="value"` of a start tag.
 #[derive(Debug, PartialEq)]
-pub struct Attribute<'a> {
-    /// The element's name, as typed.
-    pub element: &'a str,
-    /// The attribute's name, as typed.
-    pub name: &'a str,
+pub struct Attribute {
+    /// The element's name, in lower case.
+    pub element: String,
+    /// The attribute's name, in lower case.
+    pub name: String,
+    /// The value, with its entities read.
+    pub value: String,
     /// Where the value stands, without its quotes.
-    pub value: Range<usize>,
+    pub range: Range<usize>,
 }
 
-/// Every attribute that has a value, outside comments, scripts and styles.
-pub fn attributes(html: &str) -> Vec<Attribute<'_>> {
-    let mut found = Vec::new();
-    let mut rest = html;
-    while let Some((_, tag)) = rest.split_once('<') {
-        if let Some(comment) = tag.strip_prefix("!--") {
-            rest = comment.split_once("-->").map_or("", |(_, after)| after);
-            continue;
+/// Every attribute that has a value.
+pub fn attributes(html: &str) -> Vec<Attribute> {
+    let (mut found, mut element, mut attribute) = (Vec::new(), String::new(), String::new());
+    read(html, |event, range| match event {
+        CallbackEvent::OpenStartTag { name } => element = text(name),
+        CallbackEvent::AttributeName { name } => attribute = text(name),
+        CallbackEvent::AttributeValue { value } => {
+            found.push(Attribute { element: element.clone(), name: attribute.clone(), value: text(value), range })
         }
-        let element;
-        (element, rest) = take(tag, |c| !c.is_ascii_alphanumeric() && c != '-');
-        while !element.is_empty() {
-            let name;
-            (name, rest) = take(rest.trim_start_matches(|c: char| c.is_whitespace() || c == '/'), |c| {
-                c.is_whitespace() || matches!(c, '=' | '>' | '/')
-            });
-            if name.is_empty() {
-                break;
-            }
-            let Some(assigned) = rest.trim_start().strip_prefix('=').map(str::trim_start) else { continue };
-            let quote = assigned.chars().next().filter(|c| matches!(c, '"' | '\''));
-            let inside = &assigned[quote.map_or(0, char::len_utf8)..];
-            let (value, after) = take(inside, |c| quote.map_or(c.is_whitespace() || c == '>', |quote| c == quote));
-            let start = html.len() - inside.len();
-            found.push(Attribute { element, name, value: start..start + value.len() });
-            rest = quote.and_then(|quote| after.strip_prefix(quote)).unwrap_or(after);
-        }
-        if matches!(element, "script" | "style" | "textarea") {
-            rest = rest.split_once(&format!("</{element}")).map_or("", |(_, after)| after);
-        }
-    }
+        _ => {}
+    });
     found
 }
 
-fn take(text: &str, stop: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(text.find(stop).unwrap_or(text.len()))
+/// Appends the text that readers see, with a space for each tag.
+pub fn push_text(words: &mut String, html: &str) {
+    let mut is_seen = true;
+    read(html, |event, _| match event {
+        CallbackEvent::OpenStartTag { name } => is_seen = !matches!(name, b"script" | b"style"),
+        CallbackEvent::EndTag { .. } => is_seen = true,
+        CallbackEvent::String { value } if is_seen => words.extend([" ", &text(value)]),
+        _ => {}
+    });
+    words.push(' ');
+}
+
+fn read(html: &str, mut visit: impl FnMut(CallbackEvent<'_>, Range<usize>)) {
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, span: Span<usize>| {
+        visit(event, span.start..span.end);
+        None::<std::convert::Infallible>
+    });
+    // So that what a script or style holds is text, and no tags.
+    emitter.naively_switch_states(true);
+    let Ok(()) = Tokenizer::new_with_emitter(html, emitter).finish();
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
 }
 
 #[cfg(test)]
 mod tests {
+    const HTML: &str = r#"<!-- <a href="no"> --><A hidden HREF = 'a"b' id=c>x < y &amp; z</a><script src="s">"<a id='no'>"</script><img alt="&lt;é>b&amp;" title="" src=&#233;a />"#;
+
     #[test]
     fn reads_each_style_of_quoting_and_skips_what_is_not_markup() {
-        let html = r#"<!-- <a href="no"> --><a hidden href = 'a"b' id=c>x < y</a><script src="s">"<a id='no'>"</script><img alt="a>b" src="é"/>"#;
-        let found: Vec<_> = super::attributes(html).into_iter().map(|a| (a.element, a.name, &html[a.value])).collect();
+        let found = super::attributes(HTML);
+        let found: Vec<_> = found.iter().map(|a| (&*a.element, &*a.name, &*a.value, &HTML[a.range.clone()])).collect();
         let expected = [
-            ("a", "href", "a\"b"),
-            ("a", "id", "c"),
-            ("script", "src", "s"),
-            ("img", "alt", "a>b"),
-            ("img", "src", "é"),
+            ("a", "href", "a\"b", "a\"b"),
+            ("a", "id", "c", "c"),
+            ("script", "src", "s", "s"),
+            ("img", "alt", "<é>b&", "&lt;é>b&amp;"),
+            ("img", "src", "éa", "&#233;a"),
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn text_leaves_out_comments_and_scripts() {
+        let mut words = String::new();
+        super::push_text(&mut words, HTML);
+        assert_eq!(words.trim(), "x < y & z");
     }
 }

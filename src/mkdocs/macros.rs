@@ -19,9 +19,11 @@ pub(super) fn templates(file: &File, files: &Files, diagnostics: &mut Vec<Diagno
     let mut add_keys = |node: &Node| {
         values.extend(node.as_map().into_iter().flatten().map(|(key, entry)| (key.clone(), as_markup(&entry.value))));
     };
-    file.get("extra").inspect(|extra| add_keys(extra));
     let mut named = vec![("config".to_owned(), as_markup(&file.tree))];
-    named.extend(file.get("extra").map(|extra| ("extra".to_owned(), as_markup(extra))));
+    if let Some(extra) = file.get("extra") {
+        add_keys(extra);
+        named.push(("extra".to_owned(), as_markup(extra)));
+    }
     for item in items(option("include_yaml")) {
         // `key: file` puts the file's values under that key.
         let (key, path) =

@@ -7,7 +7,7 @@ use crate::files::{self, Files};
 use crate::resolve::{ROOT, has_scheme};
 use crate::routes::{Exclusions, Layout, Routes, Target};
 use crate::rules::config::INVALID;
-use crate::text::push_escaped;
+use crate::text::escape_html;
 use crate::yaml::Node;
 
 /// Scripts for Material wait on its `document$`, which here fires once.
@@ -109,9 +109,7 @@ fn extras(file: &File, routes: &Routes, mermaid: &mut Option<Name>, left_out: &m
                     _ if is_module => (&mut scripts, "<script type=\"module\" src=\"", "\"></script>\n"),
                     _ => (&mut scripts, "<script defer src=\"", "\"></script>\n"),
                 };
-                html.extend([open, ROOT]);
-                push_escaped(html, &url);
-                html.push_str(close);
+                html.extend([open, ROOT, &escape_html(&url), close]);
             }
         }
     }

@@ -43,6 +43,8 @@ pub struct Entry {
 pub enum Link {
     /// A page, by its index.
     Page(usize),
+    /// A file of the site that is no page, by its URL from the top of the site.
+    File(String),
     /// An address on another site.
     External(String),
     /// A group with no page of its own, or a page that is not written yet.
@@ -54,21 +56,18 @@ pub enum Link {
 impl Navigation {
     /// It depends on the book, `SUMMARY.md` and the titles of `pages`, which are in the order of the routes.
     pub fn build(book: &Book, pages: &[Arc<Page>]) -> Self {
-        let diagnostics = &mut Vec::new();
+        let mut diagnostics = Vec::new();
         let mut navigation = Self { entry_of_page: vec![None; pages.len()], ..Self::default() };
         let source = book.routes.summary.as_ref().map(|path| book.files.read_listed(path));
-        let source = source.transpose().unwrap_or_else(|problem| {
-            diagnostics.push(problem);
-            None
-        });
-        let order = source.map(|source| Order { lines: summary(&source, diagnostics), ..Order::default() });
-        Placer::new(book, &mut navigation, diagnostics).folder(&book.routes.folder, order.as_ref(), None);
+        let source = source.and_then(|read| read.map_err(|problem| diagnostics.push(problem)).ok());
+        let order = source.map(|source| Order { lines: summary(&source, &mut diagnostics), ..Order::default() });
+        Placer::new(book, &mut navigation, &mut diagnostics).folder(&book.routes.folder, order.as_ref(), None);
         for entry in navigation.entries.iter_mut().filter(|entry| entry.title.is_empty()) {
             if let Link::Page(page) = entry.link {
                 entry.title = pages[page].title_or_name(&book.routes.pages[page]);
             }
         }
-        Self { diagnostics: std::mem::take(diagnostics), ..navigation }
+        Self { diagnostics, ..navigation }
     }
 
     /// Appends an entry. A page's entry with no title gets the page's.

@@ -12,7 +12,6 @@ use crate::files;
 use crate::page::title_from_name;
 use crate::resolve::{has_scheme, missing_target, path_in_book};
 use crate::routes::{self, Routes, Target};
-use crate::rules::link::MISSING_PAGE;
 
 /// The navigation of one folder, as its author states it.
 #[derive(Debug, Default)]
@@ -172,9 +171,7 @@ impl<'a> Placer<'a> {
         let source = path_in_book(routes, &from, &path).unwrap_or_default();
         match routes.at_source(&source).or_else(|| routes.at_address(path.trim_start_matches('/'))) {
             Some(Target::Page(page)) => Ok(Link::Page(page)),
-            Some(Target::Asset(_)) => {
-                Err(Diagnostic::new(&MISSING_PAGE, span.clone(), format!("`{path}` is not a page")))
-            }
+            Some(file) => Ok(Link::File(routes.get(file).url())),
             // MkDocs allows a link to another part of the host.
             None if self.book.conventions.layout.as_mkdocs && url.starts_with('/') && !url.ends_with(".md") => {
                 Ok(Link::External(url.clone()))

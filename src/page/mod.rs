@@ -93,7 +93,9 @@ impl Page {
         let Conventions { dialect, appendix, abbreviations, .. } = &book.conventions;
         let mut markers: Vec<usize> = invocations.iter().map(|invocation| invocation.offset).collect();
         let own_abbreviations = markdown::adapt(&mut text, &mut markers, dialect, &mut page.diagnostics);
-        appendix.iter().filter(|_| !is_part).for_each(|appendix| text.push_slice(appendix, 0..appendix.text().len()));
+        if !is_part && let Some(appendix) = appendix {
+            text.push_slice(appendix, 0..appendix.text().len());
+        }
         let prepared = Prepared::new(&text);
         let mut document = markdown::parse(&prepared, &markers, dialect, &mut page.diagnostics);
 

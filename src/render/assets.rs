@@ -44,7 +44,9 @@ impl Assets {
             assets.add(&format!("{name}.{extension}"), [opening.as_bytes(), &joined, ending.as_bytes()].concat());
         }
         for (path, content) in sources {
-            path.strip_prefix("assets/").inspect(|name| assets.add(name, content.clone()));
+            if let Some(name) = path.strip_prefix("assets/") {
+                assets.add(name, content.clone());
+            }
         }
         assets
     }
@@ -53,6 +55,11 @@ impl Assets {
         let path = format!("{ADDRESS}/{name}");
         self.urls.insert(name.to_owned(), format!("{path}?{:08x}", FxBuildHasher.hash_one(&content) as u32));
         self.files.insert(path, content);
+    }
+
+    /// The paths to publish. The large module that judges jobs is among them only if `has_forms`.
+    pub fn paths(&self, has_forms: bool) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str).filter(move |path| has_forms || *path != format!("{ADDRESS}/slurm.wasm"))
     }
 
     /// The URL, from the top of the site, of `name.extension` if the theme has it.

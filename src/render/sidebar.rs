@@ -41,7 +41,7 @@ impl Sidebar<'_> {
         let unfolded = label.is_none() && (active || navigation.entries.len() <= WHOLE_TREE);
         let url = match &entry.link {
             Link::Page(page) => Some(routes.pages[*page].url()),
-            Link::External(url) => Some(url.clone()),
+            Link::File(url) | Link::External(url) => Some(url.clone()),
             // With its children left out, a group must lead somewhere: to the first of them.
             Link::Group if !unfolded && !entry.children.is_empty() => {
                 navigation.first_page(index..navigation.entries.len()).map(|(page, _)| routes.pages[page].url())

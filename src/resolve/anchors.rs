@@ -30,16 +30,9 @@ pub fn anchors(document: &Document<'_>, diagnostics: &mut Vec<Diagnostic>) -> Fx
         match &item.node {
             Node::Markdown(Event::Start(Tag::FootnoteDefinition(label))) => _ = others.insert(label.to_string()),
             Node::Html(html) => {
-                let is_anchor = |found: &html::Attribute<'_>| {
-                    found.name.eq_ignore_ascii_case("id")
-                        || (found.name == "name" && found.element.eq_ignore_ascii_case("a"))
-                };
-                others.extend(
-                    html::attributes(html.text())
-                        .into_iter()
-                        .filter(is_anchor)
-                        .map(|id| html.text()[id.value].to_owned()),
-                );
+                let is_anchor =
+                    |found: &html::Attribute| found.name == "id" || (found.name == "name" && found.element == "a");
+                others.extend(html::attributes(html.text()).into_iter().filter(is_anchor).map(|id| id.value));
             }
             _ => {}
         }

@@ -15,6 +15,7 @@ use crate::page::Context;
 use crate::routes::{self, Routes, Target};
 use crate::rules::link::{MISSING_IMAGE, MISSING_PAGE};
 use crate::source::Span;
+use crate::text::escape_html;
 use crate::{files, suggest};
 
 /// How the ids start that Material for MkDocs gives lines of code, footnotes and its own dialogues. Such a link still finds its page.
@@ -118,17 +119,16 @@ impl Resolver<'_> {
         let text = html.text();
         let mut rewritten = Mapped::empty(html.span(0..0));
         let mut copied = 0;
-        for found in html::attributes(text) {
-            let url = &text[found.value.clone()];
-            if !["href", "src", "poster"].iter().any(|name| found.name.eq_ignore_ascii_case(name)) || !is_internal(url)
-            {
+        for html::Attribute { element, name, value: url, range } in html::attributes(text) {
+            if !matches!(name.as_str(), "href" | "src" | "poster") || !is_internal(&url) {
                 continue;
             }
-            let (span, is_image) = (html.span(found.value.clone()), found.element.eq_ignore_ascii_case("img"));
-            if let Some(address) = self.resolve(Destination { url, span: span.clone(), is_image, is_html: true }) {
-                rewritten.push_slice(html, copied..found.value.start);
-                rewritten.push_generated(&address, &span);
-                copied = found.value.end;
+            let span = html.span(range.clone());
+            let link = Destination { url: &url, span: span.clone(), is_image: element == "img", is_html: true };
+            if let Some(address) = self.resolve(link) {
+                rewritten.push_slice(html, copied..range.start);
+                rewritten.push_generated(&escape_html(&address), &span);
+                copied = range.end;
             }
         }
         if copied > 0 {
@@ -143,14 +143,8 @@ impl Resolver<'_> {
         let (path, suffix) = link.url.split_at(link.url.find(['?', '#']).unwrap_or(link.url.len()));
         let path = percent_decode_str(path).decode_utf8_lossy();
         let target = if path.is_empty() { routes.at_source(&own.source) } else { self.find(&path, &link) };
-        let plain = files::join(files::parent(&own.source), &path).filter(|_| !link.is_html);
-        match (
-            plain.filter(|plain| target.is_some_and(|target| routes.get(target).source == *plain)),
-            &mut self.targets,
-        ) {
-            _ if path.is_empty() => {}
-            (Some(plain), Some(targets)) => targets.push(plain),
-            _ => self.targets = None,
+        if !path.is_empty() {
+            self.note_target(&path, target.filter(|_| !link.is_html));
         }
         let Some(target) = target else {
             if let Some(address) = self.redirected(&path) {
@@ -169,6 +163,16 @@ impl Resolver<'_> {
         }
         (!path.is_empty())
             .then(|| routes::encode(&routes::relative(&own.address, &routes.get(target).address)) + suffix)
+    }
+
+    /// Lists the target if `path` is simply the way to its file, and otherwise gives up the list.
+    fn note_target(&mut self, path: &str, target: Option<Target>) {
+        let source = target.map(|target| &self.page.book.routes.get(target).source);
+        let plain = files::join(files::parent(&self.page.route.source), path);
+        match (plain.filter(|plain| Some(plain) == source), &mut self.targets) {
+            (Some(plain), Some(targets)) => targets.push(plain),
+            _ => self.targets = None,
+        }
     }
 
     /// What to say of a link that leads to nothing in the book.

@@ -47,8 +47,15 @@ impl References {
         let wanted = pages.iter().flat_map(|page| &page.references);
         let mut owners: FxHashMap<_, _> =
             wanted.flat_map(|reference| &reference.ids).map(|id| (id.clone(), None)).collect();
-        for (index, page) in pages.iter().enumerate().take(if owners.is_empty() { 0 } else { pages.len() }) {
-            page.anchors.iter().for_each(|id| _ = owners.get_mut(id).map(|owner| owner.get_or_insert(index)));
+        if owners.is_empty() {
+            return Self::default();
+        }
+        for (index, page) in pages.iter().enumerate() {
+            for id in &page.anchors {
+                if let Some(owner) = owners.get_mut(id) {
+                    owner.get_or_insert(index);
+                }
+            }
         }
         Self(owners)
     }

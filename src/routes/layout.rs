@@ -1,6 +1,6 @@
 //! Which files of a book are published, and at what addresses.
 
-use globset::{GlobBuilder, GlobSet};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::files;
 
@@ -24,11 +24,7 @@ pub struct Layout {
 
 /// Patterns as in `.gitignore`.
 #[derive(Debug, Clone, Default)]
-pub struct Exclusions {
-    globs: GlobSet,
-    /// For each glob, whether its pattern starts with `!`.
-    keeps: Vec<bool>,
-}
+pub struct Exclusions(Option<Gitignore>);
 
 impl Layout {
     /// The address of the page at this path below the content folder; `None` for any other kind of file.
@@ -47,26 +43,19 @@ impl Layout {
 }
 
 impl Exclusions {
-    /// Blank lines and comments are passed over.
-    pub fn new<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<Self, globset::Error> {
-        let (mut globs, mut keeps) = (Vec::new(), Vec::new());
-        let patterns = lines.into_iter().map(|line| line.split(" #").next().unwrap_or_default().trim());
-        for line in patterns.filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            let pattern = line.strip_prefix('!').unwrap_or(line);
-            let depth = if pattern.trim_end_matches('/').contains('/') { "" } else { "**/" };
-            let endings: &[&str] = if pattern.ends_with('/') { &["/**"] } else { &["", "/**"] };
-            for ending in endings {
-                let glob = format!("{depth}{}{ending}", pattern.trim_matches('/'));
-                globs.push(GlobBuilder::new(&glob).literal_separator(true).build()?);
-                keeps.push(pattern.len() < line.len());
-            }
+    /// As in MkDocs, a line may also be indented, or end in a comment.
+    pub fn new<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<Self, ignore::Error> {
+        let mut patterns = GitignoreBuilder::new("");
+        for line in lines {
+            patterns.add_line(None, line.split(" #").next().unwrap_or_default().trim())?;
         }
-        Ok(Self { globs: GlobSet::new(globs)?, keeps })
+        Ok(Self(Some(patterns.build()?)))
     }
 
-    /// The last pattern that matches decides.
+    /// Whether the file at this path, or a folder above it, is left out.
     pub fn has(&self, path: &str) -> bool {
-        self.globs.matches(path).last().is_some_and(|&glob| !self.keeps[glob])
+        let path = path.trim_start_matches('/');
+        self.0.as_ref().is_some_and(|patterns| patterns.matched_path_or_any_parents(path, false).is_ignore())
     }
 }
 

@@ -95,7 +95,9 @@ impl Routes {
                 diagnostics.extend(routes.add(source.clone()).err());
             }
         }
-        layout.theme_folder.iter().for_each(|folder| routes.add_theme_files(files, folder));
+        if let Some(folder) = &layout.theme_folder {
+            routes.add_theme_files(files, folder);
+        }
         // A file cannot also be the folder of a page's `index.html`.
         for page in &routes.pages {
             let mut folders = page.address.match_indices('/').map(|(at, _)| &page.address[..at]);
@@ -147,7 +149,10 @@ impl Routes {
         }
         self.by_output.insert(output, target);
         self.by_source.insert(source, target);
-        if let Target::Page(_) = target { &mut self.pages } else { &mut self.assets }.push(route);
+        match target {
+            Target::Page(_) => self.pages.push(route),
+            Target::Asset(_) => self.assets.push(route),
+        }
         Ok(())
     }
 

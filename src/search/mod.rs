@@ -38,14 +38,12 @@ pub fn index(site: &Site) -> Index {
         (0..pages.len()).into_par_iter().map(|at| describe(site, pages[at], &titles[at], texts[at])).collect();
 
     let mut files = Index::new();
-    let mut add = |kind: &str, number: usize, content| files.insert(format!("{FOLDER}/{kind}-{number}.txt"), content);
     let forgiven = Vec::from_iter(lengths.keys().copied());
-    shards.into_iter().enumerate().for_each(|(number, shard)| _ = add("terms", number, shard));
-    lengths.into_iter().for_each(|(length, list)| _ = add("length", length, list));
-    lines
-        .chunks(PAGES_PER_FILE)
-        .enumerate()
-        .for_each(|(number, lines)| _ = add("pages", number, lines.join("\n").into()));
+    let path = |kind: &str, number: usize| format!("{FOLDER}/{kind}-{number}.txt");
+    let lists = lines.chunks(PAGES_PER_FILE).map(|lines| lines.join("\n").into_bytes());
+    files.extend(shards.into_iter().enumerate().map(|(number, shard)| (path("terms", number), shard)));
+    files.extend(lengths.into_iter().map(|(length, list)| (path("length", length), list)));
+    files.extend(lists.enumerate().map(|(number, list)| (path("pages", number), list)));
     let manifest = json!({
         // Goes into the other files' URLs, so that a browser never mixes two builds.
         "version": format!("{:x}", FxBuildHasher.hash_one(&files)),

@@ -96,9 +96,8 @@ fn compound(word: &str, found: &mut impl FnMut(&str)) {
         if end < bytes.len() {
             found(&word[start..end]);
             // `PyTorch` in `PyTorch/2.4` is a part too.
-            if !in_hump && !is_joiner(bytes[end]) {
-                let joiner = bytes[end..].iter().position(|byte| is_joiner(*byte));
-                joiner.inspect(|length| found(&word[start..end + length]));
+            if !in_hump && let Some(length @ 1..) = bytes[end..].iter().position(|byte| is_joiner(*byte)) {
+                found(&word[start..end + length]);
             }
         }
         (start, in_hump) = (end, true);

@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use crate::directive::Table;
-use crate::markdown::{Document, Node};
+use crate::markdown::{Document, Node, html};
 
 /// The text that readers see on a page.
 #[derive(Debug)]
@@ -41,7 +41,7 @@ impl PageText {
                 Node::Markdown(
                     Event::Start(Tag::Emphasis | Tag::Strong) | Event::End(TagEnd::Emphasis | TagEnd::Strong),
                 ) => {}
-                Node::Html(html) => push_html(body, html.text()),
+                Node::Html(html) => html::push_text(body, html.text()),
                 Node::Code(block) => {
                     body.extend([" ", block.marks.value("title").unwrap_or_default(), " ", block.code.text()])
                 }
@@ -62,15 +62,4 @@ fn push_table(body: &mut String, table: &Table) {
         body.extend(line.iter().map(|part| part.text.as_str()));
     }
     body.push(' ');
-}
-
-/// The text between tags, outside comments, scripts and styles.
-fn push_html(body: &mut String, mut html: &str) {
-    while let Some((text, tag)) = html.split_once('<') {
-        body.extend([text, " "]);
-        let unread = [("!--", "-->"), ("script", "</script>"), ("style", "</style>")];
-        let end = unread.into_iter().find(|(start, _)| tag.starts_with(start)).map_or(">", |(_, end)| end);
-        html = tag.split_once(end).map_or("", |(_, after)| after);
-    }
-    body.push_str(html);
 }

@@ -72,6 +72,9 @@ fn only_pages_with_a_form_load_anything_for_it() {
         assert_lacks(&book.read("book/plain/index.html"), part);
     }
     assert_lacks(&book.read("book/free/index.html"), "slurm.wasm");
+    let plain = TestBook::new();
+    plain.run(&["build"]).expect(0);
+    assert!(!plain.path("book/gresbook/slurm.wasm").exists());
     assert_contains(&book.read("book/index.md"), "*Job script builder for Elm");
 
     let book = elm().page("# Home\n").file("content/clusters.md", "# None\n");

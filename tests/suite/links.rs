@@ -136,3 +136,24 @@ fn a_moved_or_misspelt_page_is_found_among_many() {
     let help: Vec<_> = book.diagnostics().iter().map(|found| found["help"].clone()).collect();
     assert_eq!(help, ["did you mean `z/target.md`?"; 2]);
 }
+
+#[test]
+fn entities_in_raw_links_are_read_and_written() {
+    let book = TestBook::new().file("content/q&a.md", "# Q").page("<a href='q&amp;a.md?x=1&amp;y=&#39;'>Q</a>\n");
+    assert_contains(&book.html(), "<a href='q%26a/?x=1&amp;y=&#39;'>");
+}
+
+#[test]
+fn the_navigation_may_lead_to_a_file() {
+    let summary = "- [Home](index.md)\n- [A](a.md)\n- [Card](quick%20card.pdf)\n";
+    let book = TestBook::new().file("content/a.md", "# A").file("content/quick card.pdf", "");
+    let book = book.file("content/SUMMARY.md", summary);
+    book.run(&["build"]).expect(0);
+    assert_contains(&book.read("book/a/index.html"), "<a href=\"../quick%20card.pdf\">Card</a>");
+}
+
+#[test]
+fn the_sites_url_needs_its_scheme() {
+    let book = TestBook::new().file("book.toml", "[book]\ntitle = 'T'\nurl = 'example.org/guide/'");
+    assert_eq!(book.findings(), ["config/invalid book.toml:3:7"]);
+}

@@ -19,7 +19,7 @@ use serde::Serialize;
 
 pub use self::{access::*, gpus::*, limits::*, modules::*, nodes::*, settings::*, site::*};
 use property::section;
-pub use property::{Changes, Named, Property, entries, items, shared, view_of, with_name};
+pub use property::{Changes, Named, Property, entries, items, names_in, shared, view_of, with_name};
 use scalars::words;
 pub use scalars::{Release, Url};
 pub use shape::{Field, Section, Shape, json_schema, reference};
@@ -72,6 +72,18 @@ section! {
         module_system: ModuleSystem,
         /// The software modules.
         modules: Named<Module>,
+    }
+}
+
+impl ClusterFile {
+    /// The partition of this name.
+    pub fn partition(&self, name: &str) -> Option<&Partition> {
+        self.partitions.as_ref()?.get(name)
+    }
+
+    /// Whether the site must not show the partition of this name.
+    pub fn hides_partition(&self, name: &str) -> bool {
+        self.partition(name).is_some_and(|partition| partition.hidden == Some(true))
     }
 }
 

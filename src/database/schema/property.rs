@@ -207,6 +207,11 @@ pub fn entries<T>(collection: &Option<Named<T>>) -> impl Iterator<Item = (&Strin
     collection.iter().flat_map(|named| named.iter())
 }
 
+/// The names in a collection that may be unknown.
+pub fn names_in<T>(collection: &Option<Named<T>>) -> impl Iterator<Item = &str> + Clone {
+    entries(collection).map(|(name, _)| name.as_str())
+}
+
 /// The items of a list that may be unknown.
 pub fn items<T>(list: &Option<Vec<T>>) -> &[T] {
     list.as_deref().unwrap_or_default()

@@ -28,7 +28,7 @@ pub fn facts(cluster: &ClusterData) -> Vec<u8> {
             let Selection { constraint, excluded, .. } = Selection::new(cluster, &kinds[gpu], partition.as_slice());
             json!({"gpu": gpu, "constraint": constraint, "exclude": excluded})
         };
-        let own = partition.and_then(|name| cluster.published().partitions.as_ref()?.get(name));
+        let own = partition.and_then(|name| cluster.published().partition(name));
         json!({
             "partition": partition,
             "description": own.map(|own| &own.description),

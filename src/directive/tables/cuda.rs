@@ -4,7 +4,7 @@ use super::filter::Filter;
 use super::{Offer, distinct, figures, names, table, words};
 use crate::catalogue::cuda::{self, Support};
 use crate::database::GpuSet;
-use crate::database::schema::{GpuModel, Module, Release, entries};
+use crate::database::schema::{GpuModel, Module, Release, entries, names_in};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Block, Call, Cell, Directive, Scope};
 
@@ -22,7 +22,7 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let cluster = scope.cluster_of(call)?;
     let filter = Filter::new(call, cluster)?;
     let modules = &cluster.published().modules;
-    let chosen = names(call, "module", "module", &entries(modules).map(|(name, _)| name.as_str()).collect())?;
+    let chosen = names(call, "module", "module", &names_in(modules).collect())?;
     let is_chosen =
         |name: &str| chosen.as_ref().map_or_else(|| Module::is_cuda_toolkit(name), |chosen| chosen.contains(&name));
     let mut installed = Vec::new();

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use slurm::Size;
 
 use super::names;
-use crate::database::schema::{Ownership, entries};
+use crate::database::schema::{Ownership, names_in};
 use crate::database::{ClusterData, Gpu, GpuSet, Group};
 use crate::diagnostic::Diagnostic;
 use crate::directive::Call;
@@ -29,7 +29,7 @@ fn gpu_names(gpu: &Gpu) -> impl Iterator<Item = &str> {
 /// The names of the partitions that the site may show.
 pub(crate) fn partition_names(cluster: &ClusterData) -> IndexSet<&str> {
     match &cluster.published().partitions {
-        Some(_) => entries(&cluster.published().partitions).map(|(name, _)| name.as_str()).collect(),
+        Some(_) => names_in(&cluster.published().partitions).collect(),
         None => cluster.visible_partitions(cluster.visible_groups()).into_iter().collect(),
     }
 }
@@ -47,10 +47,9 @@ impl<'a> Filter<'a> {
                 .bad_argument("min_memory", "`min_memory` needs a unit")
                 .help(format!("write `\"{number}G\"`")));
         }
-        let is_hidden = |name: &String| {
-            entries(&cluster.facts.partitions).any(|(own, facts)| own == name && facts.hidden == Some(true))
-        };
-        if let Some(name) = call.texts("partition")?.into_iter().flatten().find(is_hidden) {
+        if let Some(name) =
+            call.texts("partition")?.into_iter().flatten().find(|name| cluster.facts.hides_partition(name))
+        {
             return Err(
                 call.bad_argument("partition", format!("the partition `{name}` is hidden, so no page may show it"))
             );

@@ -1,7 +1,7 @@
 //! `module_table()`: a row for each module, or for each version.
 
 use super::{Offer, distinct, names, table, words};
-use crate::database::schema::{Module, ModuleVersion, entries, items};
+use crate::database::schema::{Module, ModuleVersion, entries, items, names_in};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Block, Call, Cell, Directive, Part, Scope};
 
@@ -17,7 +17,7 @@ struct Row<'a> {
 
 fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let modules = &scope.cluster_of(call)?.published().modules;
-    let all = entries(modules).map(|(name, _)| name.as_str()).collect();
+    let all = names_in(modules).collect();
     let chosen = names(call, "module", "module", &all)?.unwrap_or_else(|| all.into_iter().collect());
     let by_version = call.flag("by_version")?.unwrap_or_default();
     let mut rows = Vec::new();

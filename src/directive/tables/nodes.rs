@@ -1,11 +1,11 @@
 //! `node_table()`: a row for each kind of node.
 
-use slurm::{HostList, Size};
+use slurm::Size;
 
 use super::filter::Filter;
 use super::{Offer, figures, partitions_cell, table, words};
 use crate::database::schema::{Hardware, Property, items};
-use crate::database::{Gpu, GpuSet, Group, node_count};
+use crate::database::{Gpu, Group, gpu_count, hosts_of, node_count};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Block, Call, Cell, Directive, Scope};
 
@@ -40,7 +40,7 @@ fn offers<'a>() -> Vec<Offer<Row<'a>>> {
     vec![
         words("name", "Group", |row| Cell::text(&row.groups[0].name)),
         words("hosts", "Hosts", |row| {
-            let hosts = row.groups().map(|group| group.hosts.as_ref()).collect::<Option<HostList>>();
+            let hosts = hosts_of(row.groups());
             // A part for each pattern, so that a long list can wrap.
             Cell::codes(hosts.unwrap_or_default().to_string().replace("],", "] ").split_whitespace())
         }),
@@ -55,9 +55,7 @@ fn offers<'a>() -> Vec<Offer<Row<'a>>> {
             Cell::figure(row.hardware().local_disk.or(scratch), Size::bytes)
         }),
         words("gpus", "GPUs", |row| Cell::text(row.groups[0].gpus.iter().map(gpus_line))),
-        figures("gpu_count", "Total GPUs", |row| {
-            Cell::number(GpuSet(GpuSet::all_in(row.groups()).collect()).count().filter(|count| *count > 0))
-        }),
+        figures("gpu_count", "Total GPUs", |row| Cell::number(gpu_count(row.groups()))),
         words("link", "GPU link", |row| Cell::text(&row.hardware().gpu_link)),
         words("driver", "Driver", |row| Cell::text(&row.hardware().driver)),
         words("compute_mode", "Compute mode", |row| Cell::text(row.hardware().compute_mode.map(|mode| mode.view()))),

@@ -6,7 +6,7 @@ use super::filter::{Filter, partition_names};
 use super::limits::{self, Limited, approval};
 use super::{Offer, distinct, figures, table, words};
 use crate::database::schema::{Limits, Partition, Property, Shares, items, tighter};
-use crate::database::{GpuSet, Group, node_count};
+use crate::database::{GpuSet, Group, gpu_count, node_count};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Block, Call, Cell, Directive, Part, Scope};
 
@@ -40,8 +40,7 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     for name in filter.partitions.clone().unwrap_or_else(|| partition_names(cluster).into_iter().collect()) {
         let groups = members.remove(name).unwrap_or_default();
         if filter.passes(groups.iter().copied()) {
-            let partition =
-                cluster.published().partitions.as_ref().and_then(|all| all.get(name)).cloned().unwrap_or_default();
+            let partition = cluster.published().partition(name).cloned().unwrap_or_default();
             let limits = cluster.limits_in(name).and(&node_limits(&partition));
             rows.push(Row { name, shares: cluster.shares_in(&partition), partition, groups, limits });
         }
@@ -71,11 +70,7 @@ fn offers<'a>() -> Vec<Offer<Row<'a>>> {
         words("gpus", "GPUs", |row| {
             Cell::text(distinct(GpuSet::all_in(row.groups.iter().copied()).map(|(_, gpu)| &gpu.family_title)))
         }),
-        figures("gpu_count", "Total GPUs", |row| {
-            Cell::number(
-                GpuSet(GpuSet::all_in(row.groups.iter().copied()).collect()).count().filter(|count| *count > 0),
-            )
-        }),
+        figures("gpu_count", "Total GPUs", |row| Cell::number(gpu_count(row.groups.iter().copied()))),
         figures("default_time", "Default time", |row| {
             let default = row.partition.default_time.and_then(|default| tighter(Some(default), row.limits.max_time));
             Cell::figure(default, Duration::seconds)

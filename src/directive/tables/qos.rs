@@ -3,7 +3,7 @@
 use super::filter::Filter;
 use super::limits::{self, Limited, approval};
 use super::{Offer, figures, names, table, words};
-use crate::database::schema::{ClusterFile, Limits, Partition, Qos, entries, items};
+use crate::database::schema::{ClusterFile, Limits, Partition, Qos, entries, items, names_in};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Block, Call, Cell, Directive, Scope};
 
@@ -29,8 +29,8 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let cluster = scope.cluster_of(call)?;
     let file = cluster.published();
     let partitions = Filter::new(call, cluster)?.partitions;
-    let readers = names(call, "reader", "reader", &entries(&file.readers).map(|(name, _)| name.as_str()).collect())?;
-    let all = entries(&file.qos).map(|(name, _)| name.as_str()).collect();
+    let readers = names(call, "reader", "reader", &names_in(&file.readers).collect())?;
+    let all = names_in(&file.qos).collect();
     let chosen = names(call, "qos", "QOS", &all)?.unwrap_or_else(|| all.into_iter().collect());
     let rows = chosen.into_iter().filter_map(|name| Some(Row { file, name, qos: file.qos.as_ref()?.get(name)? }));
     let wanted = |row: &Row| {

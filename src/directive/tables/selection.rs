@@ -2,9 +2,8 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
-use slurm::HostList;
 
-use crate::database::{ClusterData, GpuSet, Group};
+use crate::database::{ClusterData, GpuSet, Group, hosts_of};
 
 /// The longest list of hosts that a reader is asked to type.
 const MAX_EXCLUDED: usize = 60;
@@ -90,7 +89,7 @@ fn constraint(cluster: &ClusterData, own: &[&Group], rivals: &[&Group]) -> Optio
 }
 
 fn exclusion(own: &[&Group], rivals: &[&Group]) -> Option<String> {
-    let hosts = |groups: &[&Group]| groups.iter().map(|group| group.hosts.as_ref()).collect::<Option<HostList>>();
+    let hosts = |groups: &[&Group]| hosts_of(groups.iter().copied());
     let excluded =
         hosts(rivals).filter(|excluded| hosts(own).is_none_or(|own| own.intersection(excluded).is_empty()))?;
     Some(excluded.to_string()).filter(|text| text.len() <= MAX_EXCLUDED)

@@ -1,10 +1,10 @@
 //! Includes: `--8<-- "path"`, also in code, and Tera's `{% include "path" %}` in prose.
 
+mod parts;
 mod snippets;
 mod tags;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::template::{self, Syntax};
 use crate::config::Name;
@@ -15,7 +15,7 @@ use crate::mapped::{Mapped, line_around, lines};
 use crate::markdown::line_prefix;
 use crate::rules::link::{INCLUDE_CYCLE, MISSING_INCLUDE};
 use crate::rules::template::MACRO;
-use crate::source::{Source, Span};
+use crate::source::Span;
 use crate::suggest;
 
 const MAX_DEPTH: usize = 32;
@@ -192,8 +192,8 @@ impl<'a> Includes<'a> {
         }
         let file = self.files.read(path).map_err(|error| self.unreadable(target, path, &error))?;
         let span = match form {
-            Form::Plugin { start, end } => between(&file, start.as_deref(), end.as_deref()),
-            _ => snippets::select(&file, part),
+            Form::Plugin { start, end } => parts::between(&file, start.as_deref(), end.as_deref()),
+            _ => parts::select(&file, part),
         };
         let span =
             span.map_err(|(message, help)| Diagnostic::new(&MISSING_INCLUDE, target.clone(), message).help(help))?;
@@ -212,7 +212,7 @@ impl<'a> Includes<'a> {
         self.chain.push(link);
         let included = self.expand(span);
         self.chain.pop();
-        Ok(if self.rules.dedents && !part.is_empty() { dedented(included) } else { included })
+        Ok(if self.rules.dedents && !part.is_empty() { parts::dedented(included) } else { included })
     }
 
     fn unreadable(&mut self, target: &Span, path: &str, error: &ReadError) -> Diagnostic {
@@ -250,25 +250,4 @@ fn push_indented(out: &mut Mapped, included: &Mapped, indent: &str, origin: &Spa
         }
         out.push_slice(included, start..start + line.len());
     }
-}
-
-/// What lies between two marks, which are left out.
-fn between(file: &Arc<Source>, start: Option<&str>, end: Option<&str>) -> Result<Span, (String, Option<String>)> {
-    let text = file.text();
-    let find = |mark: &str, from: usize| {
-        text[from..].find(mark).map(|at| from + at).ok_or_else(|| (format!("`{}` has no `{mark}`", file.path()), None))
-    };
-    let from = start.map_or(Ok(0), |mark| find(mark, 0).map(|at| at + mark.len()))?;
-    Ok(file.span(from..end.map_or(Ok(text.len()), |mark| find(mark, from))?))
-}
-
-/// The text without the indentation that all its lines share.
-fn dedented(text: Mapped) -> Mapped {
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let shared = text.text().lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
-    let mut out = Mapped::empty(text.span(0..0));
-    for (start, line) in lines(text.text()) {
-        out.push_slice(&text, start + shared.min(indent(line))..text.text().len().min(start + line.len() + 1));
-    }
-    out
 }

@@ -1,12 +1,8 @@
-//! `--8<--` lines, and the parts of a file that they can name.
-
-use std::sync::Arc;
+//! `--8<--` lines.
 
 use super::{Form, Site};
 use crate::mapped::lines;
 use crate::markdown::line_prefix;
-use crate::source::{Source, Span};
-use crate::suggest;
 
 /// What follows a snippet's scissors, which may have any number of dashes.
 fn after_scissors(text: &str) -> Option<&str> {
@@ -15,7 +11,7 @@ fn after_scissors(text: &str) -> Option<&str> {
 }
 
 /// `start` or `end` and the name in a `--8<-- [start:name]` line, which is usually a comment.
-fn section_mark(line: &str) -> Option<(&str, &str)> {
+pub(super) fn section_mark(line: &str) -> Option<(&str, &str)> {
     let (before, after) = line.split_once("-8<-")?;
     let (mark, _) = after.trim_start_matches('-').trim_start().strip_prefix('[')?.split_once(']')?;
     let (edge, name) = mark.split_once(':')?;
@@ -67,33 +63,4 @@ pub(super) fn sites(text: &str) -> Vec<Site> {
         }
     }
     sites
-}
-
-/// The part of a file that follows the colon: `name`, `first`, `first:last` or `:last`. The error is a message and its help.
-pub(super) fn select(file: &Arc<Source>, part: &str) -> Result<Span, (String, Option<String>)> {
-    let (text, path) = (file.text(), file.path());
-    if part.is_empty() {
-        return Ok(file.span(0..text.len()));
-    }
-    if part.starts_with(|c: char| c.is_ascii_digit() || c == ':') {
-        let count = text.lines().count();
-        let (first, last) = part.split_once(':').unwrap_or((part, ""));
-        let number = |digits: &str, default| if digits.is_empty() { Some(default) } else { digits.parse().ok() };
-        return match (number(first, 1), number(last, count)) {
-            (Some(first), Some(last)) if 1 <= first && first <= last && last <= count => {
-                Ok(file.span(file.line_range(first).start..file.line_range(last).end + 1))
-            }
-            _ => Err((
-                format!("`{path}` has no lines `{part}`"),
-                Some(format!("it has {}", crate::text::count(count, "line"))),
-            )),
-        };
-    }
-    let marks = || lines(text).filter_map(|(at, line)| Some((section_mark(line)?, at..at + line.len() + 1)));
-    let Some((_, start)) = marks().find(|(mark, _)| *mark == ("start", part)) else {
-        let names = marks().filter(|((edge, _), _)| *edge == "start").map(|((_, name), _)| name);
-        return Err((format!("`{path}` has no section `{part}`"), suggest::hint(part, names)));
-    };
-    let end = marks().find(|(mark, line)| *mark == ("end", part) && line.start >= start.end);
-    Ok(file.span(start.end..end.map_or(text.len(), |(_, line)| line.start)))
 }

@@ -5,6 +5,7 @@
 //! Its output is a row of tokens, from which [`stitch`] builds the page and its map.
 
 mod call;
+mod compile;
 mod expression;
 mod filters;
 mod lexer;
@@ -24,7 +25,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use self::program::Program;
 use self::tags::{Tag, TagKind};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Call, Directive};
@@ -105,7 +105,7 @@ fn work_out(mut text: Mapped, environment: &Environment<'_>, diagnostics: &mut V
     }
     let (text, mut failed_tags) = (Arc::new(text), FxHashSet::default());
     while failed_tags.len() < MAX_FAILED_TAGS && failed_tags.len() * tags.len() <= MAX_RETRIED_TAGS {
-        let Some(program) = Program::compile(&text, &tags, page_start, &failed_tags, diagnostics) else { break };
+        let Some(program) = compile::compile(&text, &tags, page_start, &failed_tags, diagnostics) else { break };
         match runtime::run(program, environment, diagnostics) {
             Ok(expanded) => return expanded,
             Err(Some(tag)) if failed_tags.insert(tag) => {}

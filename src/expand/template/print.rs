@@ -42,11 +42,7 @@ pub(super) fn escape(text: &str, place: Place) -> String {
     let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "");
     match place {
         Place::Prose => crate::text::escape_markdown(&text),
-        Place::Html => {
-            let mut html = String::new();
-            crate::text::push_escaped(&mut html, &text.replace('\n', " "));
-            html
-        }
+        Place::Html => crate::text::escape_html(&text.replace('\n', " ")),
         _ => text,
     }
 }

@@ -1,9 +1,10 @@
 //! Blocks between fences, MyST's ```` ```{note} ```` and PyMdown's `/// note`, respelt as indented blocks and plain code.
 
-use super::{Edits, closes, opening_fence};
+use super::Edits;
 use crate::diagnostic::Diagnostic;
 use crate::mapped::{Mapped, lines};
 use crate::markdown::Flavour;
+use crate::markdown::code::{closes, opening_fence};
 use crate::markdown::lints::ADMONITION_TYPES;
 use crate::rules::markup::UNCLOSED_FENCE;
 

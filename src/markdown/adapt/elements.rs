@@ -123,9 +123,9 @@ impl<'a> Elements<'a> {
     /// Follows the closing tags of a line of Markdown.
     pub(super) fn close_in(&mut self, line: &str) {
         if !self.open.is_empty() {
-            line.match_indices("</")
-                .filter_map(|(start, _)| tag_name(&line[start..]))
-                .for_each(|name| _ = self.close(name));
+            for name in line.match_indices("</").filter_map(|(start, _)| tag_name(&line[start..])) {
+                self.close(name);
+            }
         }
     }
 

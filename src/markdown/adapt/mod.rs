@@ -64,16 +64,3 @@ impl Edits {
         *text = out;
     }
 }
-
-/// The backticks or tildes that open a code fence on this line, which has no indentation.
-fn opening_fence(line: &str) -> Option<&str> {
-    let symbol = line.chars().next().filter(|symbol| matches!(symbol, '`' | '~'))?;
-    let info = line.trim_start_matches(symbol);
-    let fence = &line[..line.len() - info.len()];
-    (fence.len() >= 3 && !(symbol == '`' && info.contains('`'))).then_some(fence)
-}
-
-/// Whether this line, which has no indentation, closes `fence`.
-fn closes(line: &str, fence: &str) -> bool {
-    line.starts_with(fence) && line.trim_end().bytes().all(|byte| byte == fence.as_bytes()[0])
-}

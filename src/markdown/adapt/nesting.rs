@@ -3,10 +3,11 @@
 //! Each line is read by whichever rule makes it content and not code, and is then indented as CommonMark wants it.
 
 use super::elements::{Elements, verbatim_until};
-use super::{Edits, closes, opening_fence, spans};
+use super::{Edits, spans};
 use crate::mapped::lines;
 use crate::markdown::blocks::MAX_DEPTH;
-use crate::markdown::containers::is_opener;
+use crate::markdown::code::{closes, opening_fence};
+use crate::markdown::containers::{after_marker, is_opener};
 use crate::markdown::{Abbreviations, Dialect, Flavour};
 
 /// A list item, admonition or tab that is open. Each field is the column at which its content starts.
@@ -299,14 +300,9 @@ fn next_column(column: usize, byte: u8) -> usize {
 
 /// The bytes of the list or definition marker that a line starts with, and of the spaces that belong to it.
 fn marker_width(line: &str) -> Option<usize> {
-    let number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let after = if number.len() < line.len() {
-        number.strip_prefix(['.', ')'])?
-    } else {
-        line.strip_prefix(['-', '*', '+', ':'])?
-    };
+    let after = after_marker(line)?;
     let spaces = after.len() - after.trim_start_matches([' ', '\t']).len();
-    (spaces > 0).then(|| line.len() - after.len() + if spaces > 4 { 1 } else { spaces })
+    Some(line.len() - after.len() + if spaces > 4 { 1 } else { spaces })
 }
 
 /// Whether a line starts with something like `:rocket:`.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Found, element};
-use crate::text::push_escaped;
+use crate::text::escape_html;
 
 /// Terms and their meanings, by each term's first word, so that a long glossary costs no more than a short one.
 #[derive(Debug, Default)]
@@ -32,9 +32,8 @@ pub(super) fn find(lists: [&Abbreviations; 2], text: &str) -> Option<Found> {
             |term: &str| text[start..].strip_prefix(term).is_some_and(|after| !after.starts_with(is_word));
         let terms = lists.iter().rev().filter_map(|list| list.0.get(word)).flatten();
         let (term, meaning) = terms.filter(|(term, _)| stands_here(term)).max_by_key(|(term, _)| term.len())?;
-        let mut title = " title=\"".to_owned();
-        push_escaped(&mut title, meaning);
-        Some((start..start + term.len(), element("abbr", &(title + "\""), term).into()))
+        let title = format!(" title=\"{}\"", escape_html(meaning));
+        Some((start..start + term.len(), element("abbr", &title, term).into()))
     })
 }
 
