@@ -5,6 +5,7 @@ mod content;
 mod layout;
 mod listings;
 mod markdown;
+mod meter;
 mod sidebar;
 mod theme;
 

@@ -1,20 +1,21 @@
 //! The built-in theme, with the book's own files laid over it one by one.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::OnceLock;
 
 use include_dir::{Dir, include_dir};
 use indexmap::IndexMap;
 use serde::Serialize;
 use tera::{Context, ErrorKind, Tera};
 
-use super::Assets;
+use super::{Assets, meter};
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::expand::sentence;
 use crate::files::{Files, ReadError};
+use crate::mapped::Mapped;
 use crate::rules::{config, template};
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::suggest;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
@@ -22,11 +23,15 @@ static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
 const THEMES: &str = "themes";
 const DEFAULT: &str = "default";
 
+/// Each template's text, by its name below `templates/`.
+type Templates = BTreeMap<String, Mapped>;
+
 /// Templates, ready to use, and the files to publish beside the pages.
 pub struct Theme {
     tera: Tera,
-    /// Each template's file, by its name below `templates/`.
-    sources: BTreeMap<String, Arc<Source>>,
+    templates: Templates,
+    /// The first limit that a template passed. It answers for every later page, each of which would take as long.
+    runaway: OnceLock<Diagnostic>,
     /// Styles, scripts and images.
     pub assets: Assets,
 }
@@ -34,58 +39,51 @@ pub struct Theme {
 impl Theme {
     /// Loads the theme. If the book's templates have a fault, the built-in ones stand in.
     pub fn load(files: &Files, config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let mut theme = Self { tera: Tera::new(), sources: BTreeMap::new(), assets: Assets::default() };
-        let mut assets = IndexMap::new();
-        theme.add_built_in(&BUILT_IN, &mut assets);
+        let (mut templates, mut own, mut assets) = (Templates::new(), BTreeMap::new(), IndexMap::new());
+        add_built_in(&BUILT_IN, &mut templates, &mut assets);
         assets.sort_keys();
-        let built_in = theme.sources.clone();
         let mut listing = files.list(THEMES);
         diagnostics.append(&mut listing.diagnostics);
         let folder = format!("{THEMES}/{}/", choose(&listing.paths, config, diagnostics));
         for path in &listing.paths {
             let Some(name) = path.strip_prefix(&folder) else { continue };
-            let read = match name.split_once('/') {
-                Some(("templates", name)) => {
-                    files.read_listed(path).map(|source| _ = theme.sources.insert(name.to_owned(), source))
-                }
-                Some(("assets" | "forms" | "styles" | "scripts", _)) => std::fs::read(files.root().join(path))
-                    .map(|content| _ = assets.insert(name.to_owned(), content))
-                    .map_err(|error| ReadError::from(error).diagnostic(path)),
-                _ => Ok(()),
-            };
-            diagnostics.extend(read.err());
-        }
-        theme.assets = Assets::new(&assets);
-        if let Err(problem) = theme.compile() {
-            diagnostics.push(problem);
-            theme.sources = built_in;
-            diagnostics.extend(theme.compile().err());
-        }
-        theme
-    }
-
-    fn add_built_in(&mut self, folder: &'static Dir<'static>, assets: &mut IndexMap<String, Vec<u8>>) {
-        folder.dirs().for_each(|inner| self.add_built_in(inner, assets));
-        for file in folder.files() {
-            let path = file.path().to_string_lossy();
-            match (path.split_once('/'), file.contents_utf8()) {
-                (Some(("templates", name)), Some(text)) => {
-                    self.sources.insert(name.to_owned(), Source::new(format!("{THEMES}/{DEFAULT}/{path}"), text));
-                }
-                _ => _ = assets.insert(path.into_owned(), file.contents().to_vec()),
+            match name.split_once('/') {
+                Some(("templates", name)) => match files.read_listed(path) {
+                    Ok(source) => _ = own.insert(name.to_owned(), source.span(0..source.text().len())),
+                    Err(problem) => diagnostics.push(problem),
+                },
+                Some(("assets" | "forms" | "styles" | "scripts", _)) => match std::fs::read(files.root().join(path)) {
+                    Ok(content) => _ = assets.insert(name.to_owned(), content),
+                    Err(error) => diagnostics.push(ReadError::from(error).diagnostic(path)),
+                },
+                _ => {}
             }
         }
-    }
-
-    fn compile(&mut self) -> Result<(), Diagnostic> {
-        self.tera = Tera::new();
-        let templates = self.sources.iter().map(|(name, source)| (name, source.text()));
-        self.tera.add_raw_templates(templates).map_err(|error| self.explain(&error, "page.html"))
+        let with_own = |prepare: fn(Span) -> Mapped| {
+            let mut all = templates.clone();
+            all.extend(own.iter().map(|(name, file)| (name.clone(), prepare(file.clone()))));
+            compile(&all).map(|tera| (tera, all))
+        };
+        // They are first compiled as written, since Tera's messages quote them.
+        let compiled =
+            with_own(Mapped::of).and_then(|plain| if own.is_empty() { Ok(plain) } else { with_own(meter::metered) });
+        let (tera, templates) = compiled.unwrap_or_else(|problem| {
+            diagnostics.push(problem);
+            (compile(&templates).expect("the built-in templates are valid"), templates)
+        });
+        Self { tera, templates, runaway: OnceLock::new(), assets: Assets::new(&assets) }
     }
 
     /// Renders one of the theme's templates.
-    pub fn render(&self, template: &str, context: &Context) -> Result<String, Diagnostic> {
-        self.tera.render(template, context).map_err(|error| self.explain(&error, template))
+    pub fn render(&self, name: &str, context: &Context) -> Result<String, Diagnostic> {
+        if let Some(problem) = self.runaway.get() {
+            return Err(problem.clone());
+        }
+        meter::render(&self.tera, name, context).map_err(|stop| {
+            let problem = explain(&stop.error, &self.templates, name);
+            let Some(limit) = stop.limit else { return problem };
+            self.runaway.get_or_init(|| Diagnostic::new(&template::TOO_LARGE, problem.span.clone(), limit)).clone()
+        })
     }
 
     /// Renders a directive's result with the template `NAME.html`, which knows it as `NAME`.
@@ -94,25 +92,42 @@ impl Theme {
         context.insert(name, block);
         self.render(&format!("{name}.html"), &context)
     }
+}
 
-    fn explain(&self, error: &tera::Error, template: &str) -> Diagnostic {
-        let (rule, report) = match error.kind() {
-            ErrorKind::SyntaxError(report) => (&template::SYNTAX, Some(report)),
-            ErrorKind::RenderingError(report) => (&template::EVALUATION, Some(report)),
-            _ => (&template::SYNTAX, None),
-        };
-        match report.and_then(|report| Some((report, self.sources.get(report.filename())?))) {
-            Some((report, source)) => {
-                Diagnostic::new(rule, source.span(report.span().range.clone()), sentence(report.message()))
-            }
-            // Tera gives these no span, but its text names the template and the line.
-            None => Diagnostic::new(
-                rule,
-                Source::new(THEMES, "").span(0..0),
-                format!("the theme cannot render `{template}`"),
-            )
-            .help(error.to_string()),
+fn add_built_in(folder: &'static Dir<'static>, templates: &mut Templates, assets: &mut IndexMap<String, Vec<u8>>) {
+    folder.dirs().for_each(|inner| add_built_in(inner, templates, assets));
+    for file in folder.files() {
+        let path = file.path().to_string_lossy();
+        if let Some(name) = path.strip_prefix("templates/") {
+            let source = Source::new(format!("{THEMES}/{DEFAULT}/{path}"), String::from_utf8_lossy(file.contents()));
+            templates.insert(name.to_owned(), Mapped::of(source.span(0..source.text().len())));
+        } else {
+            assets.insert(path.into_owned(), file.contents().to_vec());
         }
+    }
+}
+
+fn compile(templates: &Templates) -> Result<Tera, Diagnostic> {
+    let mut tera = Tera::new();
+    meter::register(&mut tera);
+    let added = tera.add_raw_templates(templates.iter().map(|(name, template)| (name, template.text())));
+    added.map(|()| tera).map_err(|error| explain(&error, templates, "page.html"))
+}
+
+/// `name` is the template that was asked for.
+fn explain(error: &tera::Error, templates: &Templates, name: &str) -> Diagnostic {
+    let (rule, report) = match error.kind() {
+        ErrorKind::SyntaxError(report) => (&template::SYNTAX, Some(report)),
+        ErrorKind::RenderingError(report) => (&template::EVALUATION, Some(report)),
+        _ => (&template::SYNTAX, None),
+    };
+    match report.and_then(|report| Some((report, templates.get(report.filename())?))) {
+        Some((report, text)) => {
+            Diagnostic::new(rule, text.span(report.span().range.clone()), sentence(report.message()))
+        }
+        // Tera gives these no span, but its text names the template and the line.
+        None => Diagnostic::new(rule, Source::new(THEMES, "").span(0..0), format!("the theme cannot render `{name}`"))
+            .help(error.to_string()),
     }
 }
 

@@ -22,7 +22,7 @@ rules! {
     /// A tag written for MkDocs' macros plug-in needs Python, or an include comes from another site.
     /// `check` takes each for a placeholder and warns once; `build` refuses them all, so that none is published raw.
     MACRO = Error "template/macro";
-    /// A page's loops or output pass the limits.
+    /// A page's or a theme's loops or output pass the limits.
     TOO_LARGE = Error "template/too-large";
     /// `gresbook expand` finds a `<!-- gresbook-begin: … -->` or `<!-- gresbook-end -->` without its partner, or a table
     /// between markers that share a line with other text.

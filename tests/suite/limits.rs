@@ -81,6 +81,24 @@ fn text_that_multiplies_is_refused() {
 }
 
 #[test]
+fn a_theme_that_runs_away_is_refused_once_for_all_pages() {
+    let nested =
+        |body: &str| format!("{}{body}{}", "{% for a in range(end=9999) %}".repeat(3), "{% endfor %}".repeat(3));
+    for (template, message) in [
+        (nested(""), "more than 5000000 steps\n --> themes/own/templates/footer.html:1:"),
+        (nested(&"x".repeat(100_000)), "more than 128 MiB"),
+        ("{% set r = range(end=9999) %}{{ [[1 for a in r] for b in r] }}".to_owned(), "5000000 steps"),
+        (format!("{{% set s = 'x' %}}{}", "{% set s = s ~ s %}".repeat(50)), "5000000 steps"),
+    ] {
+        let book = TestBook::new().file("themes/own/templates/footer.html", template);
+        (0..300).for_each(|page| book.write(&format!("content/{page}.md"), ""));
+        let run = capped(&book, &["build"]).expect(1);
+        assert_contains(&run.stdout, message);
+        assert_contains(&run.stderr, " 1 error");
+    }
+}
+
+#[test]
 fn huge_ranges_and_counts_are_refused() {
     refuses("data/clusters/c.yaml", "nodes: {a: {hosts: 'n[1-999999999]'}}", "more than 1,000,000 hosts");
     let cluster = "nodes: {a: {hosts: 'n[1-999999]', cpus: 4}}\npartitions: {p: {nodes: a, default: true}}";

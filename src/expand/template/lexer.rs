@@ -11,19 +11,24 @@ pub(super) enum Kind {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub(super) kind: Kind,
-    pub(super) text: &'a str,
-    pub(super) range: Range<usize>,
+    pub(crate) text: &'a str,
+    pub(crate) range: Range<usize>,
 }
 
 impl Token<'_> {
-    pub(super) fn is(&self, text: &str) -> bool {
+    pub(crate) fn is(&self, text: &str) -> bool {
         self.text == text
     }
 
+    /// Whether it is a quote that is never closed, with all that follows.
+    pub(crate) fn is_open_quote(&self) -> bool {
+        self.kind == Kind::Symbol && self.text.starts_with(['"', '\'', '`'])
+    }
+
     /// 1 for an opening bracket of any kind, -1 for a closing one.
-    pub(super) fn nesting(&self) -> isize {
+    pub(crate) fn nesting(&self) -> isize {
         match self.text {
             "(" | "[" | "?[" | "{" => 1,
             ")" | "]" | "}" => -1,
@@ -32,7 +37,7 @@ impl Token<'_> {
     }
 }
 
-pub(super) fn tokens(source: &str, range: Range<usize>) -> Vec<Token<'_>> {
+pub(crate) fn tokens(source: &str, range: Range<usize>) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     let mut rest = source[range.clone()].trim_start();
     while let Some(first) = rest.chars().next() {

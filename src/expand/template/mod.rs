@@ -8,7 +8,7 @@ mod call;
 mod compile;
 mod expression;
 mod filters;
-mod lexer;
+pub(crate) mod lexer;
 mod lookup;
 mod macros;
 mod names;
