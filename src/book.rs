@@ -76,6 +76,7 @@ impl Book {
             },
         );
         diagnostics.append(&mut data_problems);
+        config.content_folder.clone_from(&routes.folder);
         let components = load_components(&files, &mut diagnostics).filter(|_| conventions.kind != Kind::Folder);
         let links = SiteLinks::of(&config, &routes, &mut diagnostics);
         let (record, history) = (Record::load(&files, &mut diagnostics), Arc::default());

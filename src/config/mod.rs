@@ -17,7 +17,7 @@ pub use self::test::{TestSettings, TimeLimit};
 pub use self::theme::{Colour, ThemeSettings, Word};
 use crate::conventions::Kind;
 use crate::diagnostic::Diagnostic;
-use crate::files::{Files, ReadError};
+use crate::files::{self, Files, ReadError};
 use crate::rules::{self, config::INVALID};
 use crate::source::Span;
 use crate::yaml::{self, FromYaml, Node, record};
@@ -40,6 +40,8 @@ pub struct Config {
     pub status: StatusSettings,
     /// `[redirects]`: where each old address now leads.
     pub redirects: IndexMap<String, Name>,
+    /// Where the pages turn out to be, whichever file says so.
+    pub(crate) content_folder: String,
     /// `[rules]`
     rules: Levels,
     /// Each `[[pages]]`; a later one wins.
@@ -126,7 +128,7 @@ impl Config {
         if let Some(url) = book.and_then(|book| book.get("url")).filter(|url| !url.as_str().is_none_or(is_site_url)) {
             problems.push(yaml::wrong_value(url, "a whole address such as `https://docs.example.org/guide/`"));
         }
-        for section in tree.get("pages").and_then(Node::as_list).unwrap_or_default() {
+        for section in tree.get("pages").map_or(&[][..], Node::items) {
             if section.get("glob").is_none() {
                 problems.push(Diagnostic::new(&INVALID, section.span.clone(), "`[[pages]]` needs a `glob`"));
             }
@@ -146,6 +148,7 @@ impl Config {
             test: document.test.unwrap_or_default(),
             status: document.status.unwrap_or_default(),
             redirects: document.redirects.unwrap_or_default(),
+            content_folder: String::new(),
             rules: document.rules.unwrap_or_default(),
             pages: document.pages.unwrap_or_default(),
         }
@@ -190,9 +193,10 @@ impl Config {
 
     /// A glob may start at the book's root or at the content folder.
     fn sections_for(&self, path: &str) -> impl DoubleEndedIterator<Item = &PageSettings> {
-        let in_content = path.split_once('/').map_or(path, |(_, rest)| rest);
-        let matches = move |glob: &Glob| glob.0.is_match(path) || glob.0.is_match(in_content);
-        self.pages.iter().filter(move |section| section.glob.iter().flatten().any(matches))
+        let in_content = path.strip_prefix(&self.content_folder).and_then(|rest| rest.strip_prefix('/'));
+        let paths = [path, in_content.unwrap_or(path)].map(files::composed);
+        let matches = move |glob: &Glob| paths.iter().any(|path| glob.0.is_match(&**path));
+        self.pages.iter().filter(move |section| section.glob.iter().flatten().any(&matches))
     }
 }
 
@@ -210,7 +214,9 @@ impl FromYaml for Name {
 impl FromYaml for Glob {
     fn from_yaml(node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         yaml::parsed(node, "a glob such as `news/**`", diagnostics, |text| {
-            let glob = GlobBuilder::new(text).literal_separator(true).build();
+            let from_top = files::composed(text.trim_start_matches("./").trim_start_matches('/'));
+            let pattern = format!("{from_top}{}", if text.ends_with('/') { "**" } else { "" });
+            let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
             glob.map(|glob| Self(glob.compile_matcher())).map_err(|error| Some(error.kind().to_string()))
         })
     }
