@@ -1,7 +1,6 @@
 //! A whole book, built: its pages, their navigation, every fault, and the files that make up the site.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -62,8 +61,8 @@ pub enum Output {
 pub enum Content {
     /// These bytes.
     Bytes(Vec<u8>),
-    /// A copy of this file.
-    Copy(PathBuf),
+    /// A copy of the file at this path in the book.
+    Copy(String),
 }
 
 impl Site {
@@ -174,9 +173,7 @@ impl Site {
         let book = &self.book;
         Ok(match output {
             Output::Content(Target::Page(page)) => Content::Bytes(render::page(self, page)?.into()),
-            Output::Content(Target::Asset(asset)) => {
-                Content::Copy(book.files.root().join(&book.routes.assets[asset].source))
-            }
+            Output::Content(Target::Asset(asset)) => Content::Copy(book.routes.assets[asset].source.clone()),
             Output::Theme => Content::Bytes(book.theme.assets.files[path].clone()),
             Output::Markdown(page) => Content::Bytes(self.pages[page].markdown.clone().into()),
             Output::Home(page) => Content::Bytes(render::redirect(self, path, &book.routes.pages[page].url())?.into()),

@@ -34,9 +34,14 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     // Freeing every page takes longer than letting the process end.
     std::mem::forget(site);
     match written {
-        Some(Ok(())) => {
+        Some(Ok(replaced)) => {
             let here = std::env::current_dir().unwrap_or_default();
             let shown = folder.strip_prefix(here).unwrap_or(&folder).display();
+            if replaced == write::Replaced::FileByFile {
+                output::progress(format_args!(
+                    "{shown} cannot be swapped whole, so its files were replaced one by one"
+                ));
+            }
             output::progress(format_args!("Built {shown} in {:.2} s: {summary}", started.elapsed().as_secs_f64()));
             Ok(Outcome::Fine)
         }

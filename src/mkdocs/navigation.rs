@@ -36,7 +36,7 @@ pub(super) fn orders(
     }
     let Some((plugin, option, default)) = plugin else { return orders };
     let file_name = file.plugins.option(plugin, option).and_then(Node::as_str).unwrap_or(default);
-    let folders = routes.pages.iter().flat_map(|page| page.source.match_indices('/').map(|(at, _)| &page.source[..at]));
+    let folders = routes.pages.iter().flat_map(|page| files::folders_above(&page.source));
     for folder in folders.collect::<BTreeSet<_>>() {
         let path = format!("{folder}/{file_name}");
         if files.locate(&path).is_err() {

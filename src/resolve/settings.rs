@@ -115,9 +115,8 @@ impl Resolver<'_> {
             None if path.is_empty() || path.ends_with(".html") || path.ends_with(".htm") => routes::output_of(&path),
             None => routes::output_of(&format!("{path}/")),
         };
-        let mut folders = output.match_indices('/').map(|(at, _)| &output[..at]);
         let is_file = |folder| matches!(self.routes.at_address(folder), Some(Target::Asset(_)));
-        if self.routes.at_address(&output).is_some() || folders.any(is_file) {
+        if self.routes.at_address(&output).is_some() || files::folders_above(&output).any(is_file) {
             return refuse(&SAME_ADDRESS, "the site still has a page or file there");
         }
         if !has_scheme(&to.text) {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::layout::{Exclusions, Layout, is_index, page_stem};
 use crate::diagnostic::Diagnostic;
-use crate::files::{Files, composed, file_name};
+use crate::files::{Files, composed, file_name, folders_above};
 use crate::rules::config::{NO_PAGES, SAME_ADDRESS};
 use crate::source::Source;
 
@@ -100,7 +100,7 @@ impl Routes {
         }
         // A file cannot also be the folder of a page's `index.html`.
         for page in &routes.pages {
-            let mut folders = page.address.match_indices('/').map(|(at, _)| &page.address[..at]);
+            let mut folders = folders_above(&page.address);
             if let Some(&file) = folders.find_map(|folder| routes.by_output.get(&*composed(folder))) {
                 diagnostics.push(same_address(&page.source, &routes.get(file).source));
             }

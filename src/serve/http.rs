@@ -125,11 +125,7 @@ impl Published {
         match site.content(path, self.preview.output(path)?) {
             Ok(Content::Bytes(bytes)) => Some(Ok(bytes)),
             // Since it was listed, the file may have become a link to somewhere else.
-            Ok(Content::Copy(file)) => {
-                std::fs::read(file.canonicalize().ok().filter(|real| real.starts_with(site.book.files.root()))?)
-                    .ok()
-                    .map(Ok)
-            }
+            Ok(Content::Copy(source)) => std::fs::read(site.book.files.locate(&source).ok()?).ok().map(Ok),
             Err(problem) => Some(Err(report::plain(&problem))),
         }
     }

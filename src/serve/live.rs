@@ -11,8 +11,7 @@ use super::reuse::{BookChange, page_at};
 use super::snapshot::{Changes, Snapshot};
 use crate::book::Book;
 use crate::diagnostic::Diagnostic;
-use crate::files::is_below;
-use crate::files::{Files, Requests};
+use crate::files::{Files, Requests, is_below};
 use crate::history;
 use crate::page::Page;
 use crate::render::{self, Purpose};
@@ -139,7 +138,7 @@ impl Live {
         let pages: Vec<_> = kept.into_par_iter().zip(&book.routes.pages).map(build).collect();
         let has_same_navigation = !change.is_any()
             && !book.routes.summary.as_ref().is_some_and(|summary| changes.paths.contains(summary))
-            && pages.iter().zip(&old.pages).all(|(new, old)| Arc::ptr_eq(new, old) || new.title == old.title);
+            && have_same_titles(&pages, &old.pages);
         let navigation = has_same_navigation.then(|| Arc::clone(&old.navigation));
         self.site = Arc::new(with_layout_checked(Site::assemble(book, pages, navigation)));
         self.update_preview();
@@ -152,12 +151,15 @@ impl Live {
             self.shown = Preview::of(Arc::clone(site));
         } else if !is_unusable(site) || is_unusable(last) {
             let last_good = |(page, route): (&Arc<Page>, &Route)| {
-                let before =
-                    || page_at(last, route).filter(|old| !has_error(&old.diagnostics, Some(route), &last.book));
-                Arc::clone(has_error(&page.diagnostics, Some(route), &site.book).then(before).flatten().unwrap_or(page))
+                if !has_error(&page.diagnostics, Some(route), &site.book) {
+                    return Arc::clone(page);
+                }
+                let good = page_at(last, route).filter(|old| !has_error(&old.diagnostics, Some(route), &last.book));
+                Arc::clone(good.unwrap_or(page))
             };
-            let pages = site.pages.iter().zip(&site.book.routes.pages).map(last_good).collect();
-            self.shown = Preview::of(Arc::new(Site::assemble(Arc::clone(&site.book), pages, None)));
+            let pages: Vec<_> = site.pages.iter().zip(&site.book.routes.pages).map(last_good).collect();
+            let navigation = have_same_titles(&pages, &site.pages).then(|| Arc::clone(&site.navigation));
+            self.shown = Preview::of(Arc::new(Site::assemble(Arc::clone(&site.book), pages, navigation)));
         }
     }
 }
@@ -178,11 +180,18 @@ impl Preview {
     }
 }
 
+/// Of a page, the navigation knows only its title.
+fn have_same_titles(new: &[Arc<Page>], old: &[Arc<Page>]) -> bool {
+    new.iter().zip(old).all(|(new, old)| Arc::ptr_eq(new, old) || new.title == old.title)
+}
+
 /// Loads the book, with the history of `earlier` if that is given.
 fn load(files: &Files, earlier: Option<&Book>) -> (Arc<Book>, Requests) {
     let (mut book, mut needs) = files.record(Book::load);
     book.files = files.clone();
-    earlier.inspect(|earlier| book.keep_history_of(earlier));
+    if let Some(earlier) = earlier {
+        book.keep_history_of(earlier);
+    }
     needs.files.extend(history::log_of(files.root()));
     (Arc::new(book), needs)
 }

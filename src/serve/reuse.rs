@@ -44,9 +44,10 @@ impl BookChange {
 
     /// The last site's page for `route`, if building it for `book` would give the same.
     pub(super) fn kept(&self, route: &Route, last: &Site, book: &Book, changes: &Changes) -> Option<Arc<Page>> {
-        let page = page_at(last, route).filter(|_| !self.other)?;
+        let page = page_at(last, route)?;
         let is_touched = std::iter::once(&route.source).chain(&page.reads).any(|path| changes.paths.contains(path));
-        let holds = !is_touched
+        let holds = !self.other
+            && !is_touched
             && (!self.routes || links_hold(page, &last.book, book))
             && (!self.data || verdicts_hold(page, &last.book, book));
         holds.then(|| Arc::clone(page))

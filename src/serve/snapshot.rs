@@ -62,12 +62,21 @@ impl Tree {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stamp {
-    identity: (u64, u64, [i64; 4]),
+struct Stamp {
+    identity: Identity,
     is_link: bool,
     is_folder: bool,
     /// The content's hash, while the file is too young for its times to be trusted.
     hash: Option<u64>,
+}
+
+/// What any change to a file changes. Times are seconds and nanoseconds.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Identity {
+    inode: u64,
+    size: u64,
+    changed: (i64, i64),
+    modified: (i64, i64),
 }
 
 /// How one snapshot differs from the one before.
@@ -82,27 +91,32 @@ pub(super) struct Changes {
 }
 
 impl Stamp {
-    pub(super) fn of(path: &Path) -> Option<Self> {
+    fn of(path: &Path) -> Option<Self> {
         let own = fs::symlink_metadata(path).ok()?;
         let is_link = own.is_symlink();
         let file = if is_link { fs::metadata(path).unwrap_or(own) } else { own };
-        let times = [file.ctime(), file.ctime_nsec(), file.mtime(), file.mtime_nsec()];
-        Some(Self { identity: (file.ino(), file.size(), times), is_link, is_folder: file.is_dir(), hash: None })
+        let (changed, modified) = ((file.ctime(), file.ctime_nsec()), (file.mtime(), file.mtime_nsec()));
+        let identity = Identity { inode: file.ino(), size: file.size(), changed, modified };
+        Some(Self { identity, is_link, is_folder: file.is_dir(), hash: None })
     }
 
     /// Of a folder only its being there counts, unless the path ends in `/`, which asks about the names in it.
     fn of_watched(files: &Files, path: &str) -> Option<Self> {
-        let stamp = Self::of(&files.root().join(path))?;
-        Some(if stamp.is_folder && !path.ends_with('/') { Self { identity: (0, 1, [0; 4]), ..stamp } } else { stamp })
+        let respelt = || if path.is_ascii() { None } else { Self::of(&files.locate(path).ok()?) };
+        let mut stamp = Self::of(&files.root().join(path)).or_else(respelt)?;
+        if stamp.is_folder && !path.ends_with('/') {
+            stamp.identity = Identity::default();
+        }
+        Some(stamp)
     }
 
     fn is_younger_than(&self, moment: SystemTime) -> bool {
         let seconds = moment.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
-        self.identity.2[0] + SETTLING_SECONDS >= seconds
+        self.identity.changed.0 + SETTLING_SECONDS >= seconds
     }
 
     fn hash_content(&self, path: &Path) -> Option<u64> {
-        let is_small_file = self.identity.1 <= MAX_HASHED_BYTES && path.is_file();
+        let is_small_file = self.identity.size <= MAX_HASHED_BYTES && path.is_file();
         is_small_file.then(|| FxBuildHasher.hash_one(fs::read(path).ok()))
     }
 }
@@ -162,20 +176,17 @@ impl Snapshot {
     /// The real folders in which a change to any of these files would show.
     pub(super) fn folders_to_watch(&self, files: &Files) -> BTreeSet<PathBuf> {
         let mut folders = BTreeSet::from([""]);
-        for mut folder in self
-            .tree
-            .folders
-            .iter()
-            .map(|(folder, _)| folder.as_str())
-            .chain(self.files.keys().map(|path| files::parent(path)))
-        {
+        let listed = self.tree.folders.iter().map(|(folder, _)| folder.as_str());
+        for mut folder in listed.chain(self.files.keys().map(|path| files::parent(path))) {
             while folders.insert(folder) {
                 folder = files::parent(folder);
             }
         }
         let links = self.files.iter().filter(|(_, stamp)| stamp.is_some_and(|stamp| stamp.is_link));
         let targets = links.filter_map(|(path, _)| Some(files.locate(path).ok()?.parent()?.to_owned()));
-        folders.into_iter().filter_map(|folder| files.locate(folder).ok()).chain(targets).collect()
+        // The repository's log is watched too, and is no file of the book.
+        let real = |folder: &str| files.locate(folder).ok().or_else(|| files.root().join(folder).canonicalize().ok());
+        folders.into_iter().filter_map(real).chain(targets).collect()
     }
 }
 
@@ -183,6 +194,6 @@ impl Changes {
     fn add(&mut self, path: &str, old: Option<Stamp>, new: Option<Stamp>) {
         self.paths.insert(path.to_owned());
         self.came_or_went.extend((old.is_none() || new.is_none()).then(|| path.to_owned()));
-        self.may_be_mid_save |= new.is_none_or(|stamp| stamp.identity.1 == 0);
+        self.may_be_mid_save |= new.is_none_or(|stamp| !stamp.is_folder && stamp.identity.size == 0);
     }
 }

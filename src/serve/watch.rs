@@ -1,13 +1,11 @@
 //! Waits until it is worth looking at the files again.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
-
-use super::snapshot::Stamp;
 
 /// A burst of events is over once none has come for this long.
 const QUIET: Duration = Duration::from_millis(1);
@@ -16,6 +14,8 @@ const LONGEST_BURST: Duration = Duration::from_millis(200);
 const SHORTEST_POLL: Duration = Duration::from_millis(250);
 /// Polling rests this many times as long as a look takes, to spare a shared file server.
 const POLL_REST: u32 = 20;
+/// With events, a poll still comes after this many rests: none are sent for a book that is replaced whole, or by every file system.
+const RESTS_WITHOUT_EVENTS: u32 = 8;
 
 /// `statfs` types of file systems that report no changes made on other machines.
 const NETWORK_FILE_SYSTEMS: &[(u32, &str)] = &[
@@ -46,16 +46,16 @@ pub struct Watcher {
 struct Events {
     watcher: RecommendedWatcher,
     wake: Receiver<()>,
-    /// A folder that has changed may be a new one of the same name, which needs a new watch.
-    folders: BTreeMap<PathBuf, Option<Stamp>>,
 }
 
 impl Watcher {
     /// A watcher for the book at `root`. It polls if asked to, or if events would not arrive there.
     pub fn new(root: &Path, poll: bool) -> Self {
+        if poll {
+            return Self { events: None, notice: None };
+        }
         let kind = rustix::fs::statfs(root).map(|system| system.f_type as u32);
         let events = match NETWORK_FILE_SYSTEMS.iter().find(|(magic, _)| kind == Ok(*magic)) {
-            _ if poll => return Self { events: None, notice: None },
             Some((_, name)) => Err(format!("the book is on {name}")),
             None => Events::new().map_err(|error| error.to_string()),
         };
@@ -69,11 +69,12 @@ impl Watcher {
 
     /// Watches exactly these folders, and returns when something may have changed. `look` is what the last look cost.
     pub fn wait(&mut self, folders: impl FnOnce() -> BTreeSet<PathBuf>, look: Duration) {
-        let Some(events) = &mut self.events else { return std::thread::sleep(SHORTEST_POLL.max(look * POLL_REST)) };
-        match events.follow(folders()) {
+        let rest = SHORTEST_POLL.max(look * POLL_REST);
+        let Some(events) = &mut self.events else { return std::thread::sleep(rest) };
+        match events.follow(&folders()) {
             // A change just before a watch began sent no event.
             Ok(true) => {}
-            Ok(false) => events.wait(),
+            Ok(false) => events.wait(rest * RESTS_WITHOUT_EVENTS),
             Err(error) => (self.events, self.notice) = (None, Some(error.to_string())),
         }
     }
@@ -81,37 +82,32 @@ impl Watcher {
 
 impl Events {
     fn new() -> notify::Result<Self> {
+        // Every event means the same, as do an error and the notice that the queue has overflowed.
         let (signal, wake) = sync_channel(1);
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let watcher = RecommendedWatcher::new(move |_| _ = signal.try_send(()), config)?;
-        Ok(Self { watcher, wake, folders: BTreeMap::new() })
+        Ok(Self { watcher: RecommendedWatcher::new(move |_| _ = signal.try_send(()), config)?, wake })
     }
 
     /// Says whether any watch is new.
-    fn follow(&mut self, folders: BTreeSet<PathBuf>) -> notify::Result<bool> {
-        let now: BTreeMap<_, _> = folders
-            .into_iter()
-            .map(|folder| (Stamp::of(&folder), folder))
-            .map(|(stamp, folder)| (folder, stamp))
-            .collect();
-        let before = std::mem::replace(&mut self.folders, now);
-        for (folder, _) in before.iter().filter(|(folder, stamp)| self.folders.get(*folder) != Some(stamp)) {
+    fn follow(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
+        // notify is asked, since it ends the watches on and below a folder that is moved or removed.
+        let watched: BTreeSet<PathBuf> = self.watcher.watched_paths()?.into_iter().map(|watch| watch.path).collect();
+        for folder in watched.difference(folders) {
             _ = self.watcher.unwatch(folder);
         }
         let mut any_new = false;
-        for (folder, _) in self.folders.iter().filter(|(folder, stamp)| before.get(*folder) != Some(stamp)) {
-            any_new = true;
+        for folder in folders.difference(&watched) {
             match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
                 Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => return Err(error),
                 // A folder that has just gone, or cannot be read, shows in the next look.
-                _ => {}
+                added => any_new |= added.is_ok(),
             }
         }
         Ok(any_new)
     }
 
-    fn wait(&self) {
-        _ = self.wake.recv();
+    fn wait(&self, longest: Duration) {
+        _ = self.wake.recv_timeout(longest);
         let started = Instant::now();
         while self.wake.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_BURST {}
     }

@@ -56,11 +56,6 @@ impl<'a> Builder<'a> {
     }
 
     fn document(mut self) -> Result<Node, Diagnostic> {
-        // The parser takes a NUL for the end of the text, and would drop what follows in silence.
-        if let Some(at) = self.text.text().find('\0') {
-            let fault = Diagnostic::new(&SYNTAX, self.text.slice(at..at + 1), "invalid YAML: a NUL character");
-            return Err(fault.help("save the file as UTF-8".to_owned()));
-        }
         let mut root: Option<Node> = None;
         loop {
             match self.next()? {
@@ -263,7 +258,6 @@ mod tests {
         assert_eq!(fault("a: 1\n---\nb: 2\n"), "data/syntax a.yaml:3:1");
         assert_eq!(fault("a: b: c\n"), "data/syntax a.yaml:1:5");
         assert_eq!(fault("a: &a [*a]\n"), "data/syntax a.yaml:1:8");
-        assert_eq!(fault("a: 1\n\0b: 2"), "data/syntax a.yaml:2:1");
         assert!(parse_text("# nothing\n").unwrap().is_null());
     }
 

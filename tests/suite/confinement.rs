@@ -65,6 +65,15 @@ fn no_path_in_a_page_or_a_setting_leads_out() {
 }
 
 #[test]
+fn the_repositorys_own_files_are_no_part_of_the_book() {
+    let checkout = || outer().file("guide/.git/config", SECRET);
+    assert_refused(&checkout().file("guide/content/index.md", "--8<-- \".git/config\""), "build");
+    let linked = checkout();
+    symlink("../.git/config", linked.path("guide/content/config.txt")).unwrap();
+    assert_refused(&linked, "build");
+}
+
+#[test]
 fn no_link_or_marker_makes_a_build_remove_other_files() {
     let outer = outer().file("guide/book/.gresbook", r#"["../../private/secret.md", "link/secret.md"]"#);
     for (link, target) in [("guide/book/link", "private"), ("pages", "guide/content"), ("top", "guide")] {

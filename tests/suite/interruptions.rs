@@ -130,6 +130,23 @@ fn a_site_that_a_killed_build_had_moved_aside_is_put_back() {
 }
 
 #[test]
+fn a_moved_site_that_cannot_be_put_back_is_not_removed() {
+    let book = TestBook::new();
+    book.run(&["build"]).expect(0);
+    let book = book.file(".book.draft-killed/new/index.html", "").file(".book.draft-killed/old/CNAME", "only here");
+    book.run(&["build"]).expect(0);
+    assert_eq!(book.read(".book.draft-killed/old/CNAME"), "only here");
+}
+
+#[test]
+fn standard_output_that_goes_to_a_file_is_added_to() {
+    let book = stale_book().file("log", "earlier\n");
+    let arguments = [&STATUS[..STATUS.len() - 1], &["/dev/stdout"]].concat();
+    Run::of(&mut book.command_after("exec >>log", &arguments)).expect(0);
+    assert_contains(&book.read("log"), "earlier\n{");
+}
+
+#[test]
 fn a_pipe_is_written_to_and_not_replaced() {
     let book = stale_book();
     let pipe = book.path("status.json");

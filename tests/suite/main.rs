@@ -30,6 +30,7 @@ mod lint;
 mod manual;
 mod markdown;
 mod mkdocs;
+mod output_folder;
 mod parsers;
 #[expect(unreachable_pub, reason = "the fuzz targets build it as a library")]
 mod properties;

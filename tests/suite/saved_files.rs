@@ -49,6 +49,43 @@ fn names_and_versions_keep_their_text() {
 }
 
 #[test]
+fn other_encodings_are_named_at_their_first_odd_byte() {
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    for path in ["content/index.md", "content/SUMMARY.md", "book.toml", "data/a.yaml"] {
+        for (bytes, place) in [(utf16("\u{feff}# a"), "1:1"), (utf16("# a"), "1:2"), (b"\n# caf\xe9".to_vec(), "2:6")] {
+            assert_eq!(
+                TestBook::new().file(path, bytes).findings(),
+                [format!("config/unreadable-file {path}:{place}")]
+            );
+        }
+    }
+}
+
+#[test]
+fn what_editors_and_merges_leave_is_not_published() {
+    let book = TestBook::new();
+    book.run(&["build"]).expect(0);
+    let clean = snapshot(&book.path("book"));
+    for name in ["index.md~", ".index.md.swp", "index.md.swp", "#index.md#", "index.md.bak", "index.md.orig"] {
+        book.write(&format!("content/{name}"), "old words");
+    }
+    book.run(&["build"]).expect(0);
+    assert!(snapshot(&book.path("book")) == clean);
+}
+
+#[test]
+fn a_glob_finds_its_pages_however_it_is_spelt() {
+    for glob in ["café/**", "café/", "./café/*.md", "/docs/guide/café/a.md"] {
+        let settings = format!(
+            "book = {{title = 'T', content = 'docs/guide'}}\n[[pages]]\nglob = '{glob}'\nrules.'link/*' = 'off'"
+        );
+        let book = TestBook::new().file("book.toml", settings).file("docs/guide/cafe\u{301}/a.md", "[a](gone.md)");
+        let book = book.file("docs/guide/b.md", "[a](gone.md)");
+        assert_eq!(book.findings(), ["link/missing-page docs/guide/b.md:1:5"], "{glob}");
+    }
+}
+
+#[test]
 fn a_no_break_space_and_an_empty_title_are_named() {
     for (path, text, cause) in [
         ("book.toml", "[book]\ntitle\u{a0}= 'T'", "no-break space"),

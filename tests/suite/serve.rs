@@ -112,6 +112,30 @@ fn every_kind_of_change_is_served_with_events_and_with_polling() {
 }
 
 #[test]
+fn a_book_that_is_moved_away_and_made_again_is_still_followed() {
+    let make = |outer: &TestBook, text: &str| {
+        outer.write("guide/book.toml", "book.title = 'T'");
+        outer.write("guide/content/index.md", text);
+    };
+    let outer = TestBook::bare();
+    make(&outer, "First");
+    let preview = Preview::start(&outer, &["--port=0", "--book=guide"]);
+    fs::rename(outer.path("guide"), outer.path("old")).unwrap();
+    eventually(|| preview.problems(), "no pages");
+    make(&outer, "Second");
+    preview.await_page("/", "Second");
+}
+
+#[test]
+fn an_include_is_followed_however_its_accents_are_spelt() {
+    let book = TestBook::new().page("--8<-- \"caf\u{e9}.txt\"").file("cafe\u{301}.txt", "First");
+    let mut live = Live::start(Files::new(&book.path("")).unwrap());
+    book.write("cafe\u{301}.txt", "Second");
+    live.refresh();
+    assert_contains(&live.site().pages[0].html, "Second");
+}
+
+#[test]
 fn problems_come_and_go_while_the_last_good_page_stays() {
     let book = book().file("content/other.md", "[x](gone.md) never good");
     let preview = Preview::start(&book, &["--port=0"]);
@@ -196,7 +220,7 @@ fn a_change_rebuilds_only_the_pages_that_it_affects() {
 fn files_of(site: &Site) -> BTreeMap<String, Vec<u8>> {
     let bytes = |(path, output): (String, _)| match site.content(&path, output).unwrap() {
         Content::Bytes(bytes) => (path, bytes),
-        Content::Copy(file) => (path, fs::read(file).unwrap()),
+        Content::Copy(file) => (path, fs::read(site.book.files.root().join(file)).unwrap()),
     };
     site.outputs().into_iter().map(bytes).collect()
 }

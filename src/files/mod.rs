@@ -1,6 +1,8 @@
 //! Reading the files of a book, and nothing outside it.
 
-use std::borrow::Cow;
+mod paths;
+mod replace;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read};
@@ -9,6 +11,8 @@ use std::sync::{Arc, Mutex};
 
 use unicode_normalization::UnicodeNormalization;
 
+pub use self::paths::{composed, file_name, folders_above, is_below, join, parent};
+pub use self::replace::replace;
 use crate::diagnostic::Diagnostic;
 use crate::rules;
 use crate::source::{Source, Span};
@@ -42,7 +46,7 @@ pub enum ReadError {
     Outside,
     /// It is larger than [`MAX_TEXT_BYTES`].
     TooLarge,
-    /// It is not UTF-8; the span is the first byte that is not.
+    /// It is not UTF-8 text; the span is the first byte that is not.
     NotUtf8(Span),
     /// The system refused.
     Io(io::Error),
@@ -97,7 +101,12 @@ impl Files {
                 [path.nfc().collect::<String>(), path.nfd().collect()].into_iter().filter(|other| *other != path);
             spellings.find_map(|other| self.root.join(other).canonicalize().ok()).ok_or(error)
         })?;
-        if real.starts_with(&self.root) { Ok(real) } else { Err(ReadError::Outside) }
+        let inside = real.strip_prefix(&self.root).map_err(|_| ReadError::Outside)?;
+        // A checkout in CI keeps its access token there.
+        if inside.iter().any(|name| name == ".git") {
+            return Err(ReadError::Io(io::Error::other("`.git` is no part of the book")));
+        }
+        Ok(real)
     }
 
     /// Reads a text file. A byte-order mark is dropped and CRLF becomes LF, which moves no line or column.
@@ -165,9 +174,10 @@ impl Files {
     }
 }
 
-/// Whether a file or folder of this name is no part of a book: hidden, or an editor's backup.
+/// Whether a file or folder of this name is no part of a book: hidden, or an editor's or a merge's backup.
 pub fn is_ignored(name: &str) -> bool {
-    name.starts_with('.') || name.ends_with('~') || (name.starts_with('#') && name.ends_with('#'))
+    let is_backup = ["~", ".bak", ".orig", ".swp"].iter().any(|ending| name.ends_with(ending));
+    name.starts_with('.') || is_backup || (name.starts_with('#') && name.ends_with('#'))
 }
 
 fn read_text(full: &Path, path: &str) -> Result<Arc<Source>, ReadError> {
@@ -181,11 +191,15 @@ fn read_text(full: &Path, path: &str) -> Result<Arc<Source>, ReadError> {
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     fs::File::open(full)?.take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
+    let not_text = |text: String, at: usize| ReadError::NotUtf8(Source::new(path, text).span(at..at + 1));
     let text = String::from_utf8(bytes).map_err(|error| {
-        let at = error.utf8_error().valid_up_to();
-        ReadError::NotUtf8(Source::new(path, String::from_utf8_lossy(error.as_bytes())).span(at..at + 1))
+        not_text(String::from_utf8_lossy(error.as_bytes()).into(), error.utf8_error().valid_up_to())
     })?;
-    Ok(Source::new(path, normalise(text)))
+    // Half of UTF-16's bytes are NUL, and a parser may take one for the end.
+    match text.find('\0') {
+        Some(at) => Err(not_text(text, at)),
+        None => Ok(Source::new(path, normalise(text))),
+    }
 }
 
 /// Drops a byte-order mark, and makes every line end LF.
@@ -216,7 +230,7 @@ impl std::fmt::Display for ReadError {
             Self::Missing => f.write_str("there is no such file"),
             Self::Outside => f.write_str("it lies outside the book"),
             Self::TooLarge => write!(f, "it is larger than {} MiB", MAX_TEXT_BYTES >> 20),
-            Self::NotUtf8(_) => f.write_str("it is not UTF-8; save it as UTF-8"),
+            Self::NotUtf8(_) => f.write_str("it is not UTF-8 text; save it as UTF-8"),
             Self::Io(error) => error.fmt(f),
         }
     }
@@ -237,62 +251,4 @@ impl From<io::ErrorKind> for ReadError {
     fn from(kind: io::ErrorKind) -> Self {
         io::Error::from(kind).into()
     }
-}
-
-/// Follows `path` from `folder` by name alone. `None` if it is absolute or climbs above the top.
-pub fn join(folder: &str, path: &str) -> Option<String> {
-    if path.starts_with('/') {
-        return None;
-    }
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop()?,
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
-}
-
-/// A path with each accent joined to its letter, so that two spellings of one name compare equal.
-pub fn composed(path: &str) -> Cow<'_, str> {
-    if path.is_ascii() { path.into() } else { path.nfc().collect::<String>().into() }
-}
-
-/// The folder that holds a path; empty at the top.
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// Whether a path is this folder or lies in it.
-pub fn is_below(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
-/// The last part of a path.
-pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
-/// Replaces a file whole: a reader, a crash or a full disk finds the old content or the new, never a part.
-pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    use std::io::Write;
-    use std::os::unix::fs::PermissionsExt;
-
-    // A pipe or a device, such as `/dev/stdout`, is written to and never replaced.
-    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
-        return fs::write(path, content);
-    }
-    // A symbolic link stays one, and its target is what changes.
-    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut draft = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    if let Ok(old) = fs::metadata(path) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(content)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
 }

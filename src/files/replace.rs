@@ -1,0 +1,31 @@
+//! Writing one file in one step.
+
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::path::Path;
+
+/// Replaces a file whole: a reader, a crash or a full disk finds the old content or the new, never a part.
+pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    // A pipe or a device is written to. So is `/dev/stdout`, even where the shell has sent that to a file.
+    let is_stream = ["/dev", "/dev/fd"].iter().any(|folder| path.parent() == Some(Path::new(folder)));
+    if is_stream || old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::File::options().append(true).open(path)?.write_all(content);
+    }
+    // A symbolic link stays one, and its target is what changes.
+    let path = &path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let mut draft = tempfile::Builder::new()
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(path.parent().unwrap_or(path))
+        .map_err(|error| io::Error::new(error.kind(), format!("cannot add a file to its folder: {}", error.kind())))?;
+    if let Some(old) = old {
+        // A member can keep the file's group, and only root its owner.
+        _ = fchown(&draft, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(&draft, None, Some(old.gid())));
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(content)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
