@@ -28,6 +28,12 @@ pub(super) fn wish(call: &Call) -> Result<Wish, Diagnostic> {
         }
         options.push(option);
     }
+    // Slurm would take MiB.
+    if let Some(number) =
+        call.text("mem")?.and_then(|text| text.parse::<u32>().ok()).filter(|mib| (1..1000).contains(mib))
+    {
+        return Err(call.bad_argument("mem", "`mem` needs a unit").help(format!("write `\"{number}G\"`")));
+    }
     let gpus = || call.count("gpus").map_err(|problem| problem.help("or write `gpus=\"max\"`".to_owned()));
     Ok(Wish {
         command: None,

@@ -2,7 +2,7 @@
 //!
 //! Each gives an ordinary block of code, which is then checked like any other.
 
-use slurm::{Command, Plan, Submission, Wish};
+use slurm::{Amount, Command, Finding, Plan, Reader, Submission, Wish};
 
 use super::{Block, Call, Directive, Scope, request};
 use crate::database::ClusterData;
@@ -19,6 +19,9 @@ const PARAMETERS: &[&str] = &[
     "ntasks_per_node", "cpus_per_task", "mem", "time", "exclusive", "job_name", "array", "output", "options",
     "modules", "run", "title", "test", "needs", "allow", "files", "sequence", "timeout",
 ];
+
+/// How the names start of the variables that only a job has.
+const JOB_VARIABLES: [&str; 3] = ["SLURM_", "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"];
 
 pub(super) static SBATCH: Directive =
     Directive { name: "sbatch", parameters: PARAMETERS, run: |call, scope| generate(Command::Sbatch, call, scope) };
@@ -38,7 +41,7 @@ pub(super) static EXAMPLE: Directive = Directive {
 
 fn generate(command: Command, call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let wish = Wish { command: Some(command), ..request::wish(call)? };
-    let (cluster, plan) = request::ask(call, scope, &wish, slurm::plan)?;
+    let (cluster, plan) = request::ask(call, scope, &wish, plan)?;
     let run = call.texts("run")?.map(|lines| lines.join("\n").trim_end().to_owned()).filter(|run| !run.is_empty());
 
     let modules = modules(call, cluster)?;
@@ -58,6 +61,22 @@ fn generate(command: Command, call: &Call, scope: &Scope) -> Result<Block, Diagn
     Ok(Block::Code(Box::new(CodeBlock { is_generated: true, ..CodeBlock::new("bash", marks, code, &call.span) })))
 }
 
+/// A call that sends its job where every node has GPUs, and says nothing of them, means one on each node.
+fn plan(cluster: &slurm::Cluster, reader: Option<&Reader>, wish: &Wish) -> Result<Plan, Vec<Finding>> {
+    let mut groups = wish.partition.iter().flat_map(|name| cluster.groups_in(name)).peekable();
+    let is_for_gpus = groups.peek().is_some() && groups.all(|(_, group)| group.gpus().next().is_some());
+    let names_gpus = wish.options.iter().any(|option| option.starts_with("--gpus") || option.starts_with("--gres"));
+    if is_for_gpus
+        && wish.gpus.is_none()
+        && !(wish.exclusive || names_gpus)
+        && let gpus = Some(Amount::Exactly(wish.nodes.unwrap_or(1)))
+        && let Ok(plan) = slurm::plan(cluster, reader, &Wish { gpus, ..wish.clone() })
+    {
+        return Ok(plan);
+    }
+    slurm::plan(cluster, reader, wish)
+}
+
 /// What a script runs when the call does not say: something that shows what the job got.
 fn usual_program(plan: &Plan, cluster: &ClusterData) -> &'static str {
     let mut gpus = plan.job.groups.iter().flat_map(|index| &cluster.groups[*index].gpus);
@@ -70,7 +89,14 @@ fn as_program(run: &str, command: Command) -> String {
     let launches = ["srun ", "mpirun ", "mpiexec "].iter().any(|launcher| run.starts_with(launcher));
     // salloc runs its command on the login node.
     let launcher = if command == Command::Salloc && !launches { "srun " } else { "" };
-    match run.contains(['\n', ';']) || run.contains("&&") {
+    // Left bare, these would be acted on by the login node's shell, or taken for the program's name.
+    let is_compound = ["\n", ";", "&&", "||"].iter().any(|mark| run.contains(mark));
+    let reads_job = run
+        .split('$')
+        .skip(1)
+        .any(|name| JOB_VARIABLES.iter().any(|start| name.trim_start_matches('{').starts_with(start)));
+    let sets_variable = run.split(' ').next().is_some_and(|first| first.contains('='));
+    match is_compound || reads_job || sets_variable {
         true => format!("{launcher}bash -c {}", shell_word(run)),
         false => format!("{launcher}{run}"),
     }

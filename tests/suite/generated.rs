@@ -35,6 +35,32 @@ fn values_stay_text() {
 }
 
 #[test]
+fn what_a_command_runs_is_read_by_the_jobs_shell() {
+    let cases = [
+        ("echo $CUDA_VISIBLE_DEVICES", "bash -c 'echo $CUDA_VISIBLE_DEVICES'"),
+        ("mkdir ${SLURM_JOB_ID}", "bash -c 'mkdir ${SLURM_JOB_ID}'"),
+        ("N=1 ./a", "bash -c 'N=1 ./a'"),
+        ("ls $HOME", " ls $HOME\n"),
+    ];
+    for (run, expected) in cases {
+        assert_contains(&written(&oak().page(&format!("{{{{ srun(gpus=1, run=\"{run}\") }}}}"))), expected);
+    }
+}
+
+#[test]
+fn a_job_for_a_gpu_partition_gets_a_gpu_unless_it_says_otherwise() {
+    let book = oak().page("{{ sbatch(partition=\"multigpu\", nodes=2) }}");
+    assert_contains(&written(&book), "--gres=gpu:1\n");
+    assert_eq!(book.findings(), [""; 0]);
+    assert_lacks(&written(&oak().page("{{ sbatch(partition=\"short\") }}")), "gpu");
+}
+
+#[test]
+fn memory_with_no_unit_is_not_taken_for_mebibytes() {
+    assert_eq!(oak().page("{{ sbatch(mem=64) }}").findings(), ["template/bad-argument content/index.md:1:15"]);
+}
+
+#[test]
 fn lowering_a_limit_fails_each_written_example_while_generated_ones_adapt() {
     let generated =
         "{{ sbatch(partition=\"multigpu\", gpus=\"max\", time=\"max\") }}\n\n{{ limits(partition=\"multigpu\") }}\n";
