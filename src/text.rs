@@ -61,10 +61,22 @@ pub fn escape_markdown(text: &str) -> String {
                 out.push_str("&amp;")
             }
             '\n' | '\r' | '\t' => out.push(' '),
+            // `:smile:` and `++ctrl++` are found after escapes are read, but not across a comment.
+            ':' | '+' if !before.ends_with(char::is_alphanumeric) && starts_decoration(&text[at..]) => {
+                out.extend([if c == ':' { "\\:" } else { "\\+" }, "<!---->"])
+            }
             _ => out.extend(is_markup.then_some('\\').into_iter().chain([c])),
         }
     }
     out
+}
+
+fn starts_decoration(text: &str) -> bool {
+    let after_name = |text: &str| {
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_-+".contains(c));
+        rest.len() < text.len() && rest.starts_with(':')
+    };
+    text.strip_prefix(':').is_some_and(after_name) || text.starts_with("++")
 }
 
 /// Text as Markdown's inline code.

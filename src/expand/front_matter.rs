@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::mapped::lines;
-use crate::rules::markup::FRONT_MATTER;
+use crate::rules::markup::{DRAFT, FRONT_MATTER};
 use crate::source::{Source, Span};
 use crate::{suggest, yaml};
 
@@ -68,6 +68,13 @@ impl FrontMatter {
     pub fn hides_from_search(&self) -> bool {
         let Some(search) = self.tree.as_ref().and_then(|tree| tree.get("search")) else { return false };
         search.as_bool() == Some(false) || search.get("exclude").and_then(yaml::Node::as_bool) == Some(true)
+    }
+
+    /// Other generators hold such a page back, so its author may not expect readers.
+    pub fn draft_fault(&self) -> Option<Diagnostic> {
+        let draft = self.tree.as_ref()?.get("draft").filter(|draft| draft.as_bool() == Some(true))?;
+        let problem = Diagnostic::new(&DRAFT, draft.span.clone(), "this page is marked as a draft, but is published");
+        Some(problem.help("start its file's name with a dot to leave it out, or remove the mark".to_owned()))
     }
 
     fn read(span: &Span, diagnostics: &mut Vec<Diagnostic>) -> Self {

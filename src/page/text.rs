@@ -35,6 +35,9 @@ impl Page {
         (self.front_matter, body) = split(&source, &mut self.diagnostics);
         // There, `cluster` may be a key of the site's own.
         self.front_matter.cluster.take_if(|_| is_foreign && book.database.clusters.is_empty());
+        if !is_foreign {
+            self.diagnostics.extend(self.front_matter.draft_fault());
+        }
         let context = Context::new(book, route, &self.front_matter, &mut self.diagnostics);
         self.basis.shows_data = context.uses_alias;
 

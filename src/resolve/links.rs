@@ -119,15 +119,28 @@ impl Resolver<'_> {
         let text = html.text();
         let mut rewritten = Mapped::empty(html.span(0..0));
         let mut copied = 0;
-        for html::Attribute { element, name, value: url, range } in html::attributes(text) {
-            if !matches!(name.as_str(), "href" | "src" | "poster") || !is_internal(&url) {
-                continue;
-            }
+        for html::Attribute { element, name, value, range } in html::attributes(text) {
             let span = html.span(range.clone());
-            let link = Destination { url: &url, span: span.clone(), is_image: element == "img", is_html: true };
-            if let Some(address) = self.resolve(link) {
+            let is_image = element == "img" || name == "srcset";
+            let mut resolve = |url: &str| {
+                let link = Destination { url, span: span.narrow_to(url), is_image, is_html: true };
+                is_internal(url).then(|| self.resolve(link)).flatten().unwrap_or_else(|| url.to_owned())
+            };
+            let resolved = match (element.as_str(), name.as_str()) {
+                (_, "href" | "src" | "poster") | ("object", "data") => resolve(&value),
+                // A `data:` address holds commas of its own.
+                (_, "srcset") if !value.contains("data:") => {
+                    let image = |image: &str| {
+                        let url = image.split_whitespace().next().unwrap_or_default();
+                        image.replacen(url, &resolve(url), 1)
+                    };
+                    value.split(',').map(image).collect::<Vec<_>>().join(",")
+                }
+                _ => continue,
+            };
+            if resolved != value {
                 rewritten.push_slice(html, copied..range.start);
-                rewritten.push_generated(&escape_html(&address), &span);
+                rewritten.push_generated(&escape_html(&resolved), &span);
                 copied = range.end;
             }
         }

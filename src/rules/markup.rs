@@ -3,6 +3,8 @@
 rules! {
     /// Front matter is not valid YAML, or a key that gresbook reads has the wrong type.
     FRONT_MATTER = Error "markup/front-matter";
+    /// A page says `draft: true`. Every page is published, unless its name or its folder's starts with a dot.
+    DRAFT = Warning "markup/draft";
     /// A code fence is never closed, so it swallows the text after it.
     UNCLOSED_FENCE = Warning "markup/unclosed-fence";
     /// An admonition's type is a near miss of a known one, such as `warnign`. Any other name is allowed.

@@ -157,3 +157,13 @@ fn the_sites_url_needs_its_scheme() {
     let book = TestBook::new().file("book.toml", "[book]\ntitle = 'T'\nurl = 'example.org/guide/'");
     assert_eq!(book.findings(), ["config/invalid book.toml:3:7"]);
 }
+
+#[test]
+fn each_image_of_a_set_is_checked_and_rewritten() {
+    let page = "<picture><source srcset=\"a.png 1x, b.png 2x\"></picture>\n";
+    let book = TestBook::new().file("content/p.md", page).file("content/a.png", "");
+    assert_eq!(book.findings(), ["link/missing-image content/p.md:1:36"]);
+    book.write("content/b.png", "");
+    book.run(&["build"]).expect(0);
+    assert_contains(&book.article("book/p/index.html"), "srcset=\"../a.png 1x, ../b.png 2x\"");
+}

@@ -149,10 +149,10 @@ fn a_block_marked_template_is_expanded() {
 
 #[test]
 fn values_stay_text_wherever_they_are_printed() {
-    let text = "# <script>\"x\"</script> | *a* _b_ `c` [d](e.md) &amp; {{ 1 }} \\";
-    let shown = "# &lt;script&gt;\"x\"&lt;/script&gt; | *a* _b_ `c` [d](e.md) &amp;amp; {{ 1 }} \\";
+    let text = "# <script>\"x\"</script> | *a* _b_ `c` [d](e.md) &amp; {{ 1 }} :smile: ++ctrl++ \\";
+    let shown = "# &lt;script&gt;\"x\"&lt;/script&gt; | *a* _b_ `c` [d](e.md) &amp;amp; {{ 1 }} :smile: ++ctrl++ \\";
     let page = "{{ data.x.t }}\n\n| a |\n|-|\n| {{ data.x.t }} |\n| {{ data.x.t | code }} |\n\n<p title=\"{{ data.x.t }}\">{{ data.x.t }}</p>\n\n{{ '1. *a*' }} {{ '*a*' | safe }}";
-    let html = book(page).file("data/x.yaml", format!("t: '{text}'")).html();
+    let html = book(page).file("data/x.yaml", format!("t: '{text}'")).html().replace("<!---->", "");
     let quoted = shown.replace('"', "&quot;");
     for part in [
         format!("<p>{shown}</p>"),
@@ -163,6 +163,20 @@ fn values_stay_text_wherever_they_are_printed() {
         assert_contains(&html, &part);
     }
     assert_contains(&html, "<p>1. *a* <em>a</em></p>");
+}
+
+#[test]
+fn angle_brackets_make_a_link_of_an_address_and_no_tag_of_anything_else() {
+    let html = book("See <{{ 'https://example.org/~a?b=1&c' }}> or <{{ '_a@example.org' }}>.").html();
+    assert_contains(&html, "<a href=\"https://example.org/~a?b=1&amp;c\">");
+    assert_contains(&html, "<a href=\"mailto:_a@example.org\">");
+    assert_faults("<{{ 'script' }}> <{{ 'a:b><script' }}>", &["evaluation 1:2", "evaluation 1:19"]);
+}
+
+#[test]
+fn slips_with_quotes_are_named() {
+    assert_faults("{{ gpu_table(partition=gpu) }}", &["unknown-variable 1:24 text goes in quotes: `\"gpu\"`"]);
+    assert_faults("{{ gpu_table(partition=“gpu”) }}", &["syntax 1:24 use straight quotes"]);
 }
 
 #[test]

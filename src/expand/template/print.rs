@@ -1,9 +1,11 @@
 //! Turns a value into page text. Whatever it holds, readers see those characters and no markup.
 
+use pulldown_cmark::{Event, Parser, Tag};
 use tera::Value;
 use tera::value::ValueKind;
 
 use super::regions::Place;
+use crate::text::{escape_html, escape_markdown};
 
 /// Why a value has no text.
 pub(super) enum Unprintable {
@@ -37,12 +39,29 @@ pub(super) fn items(
     value.as_array().unwrap_or(std::slice::from_ref(value)).iter().map(text).collect()
 }
 
+/// Why text cannot stand in this place, if it would become markup there however it was escaped.
+pub(super) fn misfit(text: &str, place: Place) -> Option<&'static str> {
+    let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+    let is_link = || {
+        let bracketed = format!("<{text}>");
+        let link = Parser::new(&bracketed).into_offset_iter().nth(1);
+        matches!(link, Some((Event::Start(Tag::Link { .. }), range)) if range.len() == bracketed.len())
+    };
+    match place {
+        Place::Template if text.lines().skip(1).any(is_fence) => {
+            Some("this value holds a code fence, which would end the block")
+        }
+        Place::Address if !is_link() => Some("this value is no address, so `<` and `>` would make an HTML tag of it"),
+        _ => None,
+    }
+}
+
 /// Writes text so that it stays text in this place. Escapes are kept few, since people also read the expanded Markdown.
 pub(super) fn escape(text: &str, place: Place) -> String {
     let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "");
     match place {
-        Place::Prose => crate::text::escape_markdown(&text),
-        Place::Html => crate::text::escape_html(&text.replace('\n', " ")),
-        _ => text,
+        Place::Prose => escape_markdown(&text),
+        Place::Html => escape_html(&text.replace('\n', " ")),
+        Place::Address | Place::Template | Place::Code | Place::Comment => text,
     }
 }

@@ -14,6 +14,8 @@ pub(super) enum Place {
     Prose,
     /// Raw HTML.
     Html,
+    /// Alone between `<` and `>`, which make a link of an address.
+    Address,
     /// A code block marked `template`.
     Template,
     /// Any other code, where nothing is a tag.

@@ -5,10 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tera::{Context, Error, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
-use super::lookup::{Usage, failed, is_failed};
+use super::lookup::{Path, Usage, failed, is_failed};
 use super::print::{self, Unprintable};
 use super::program::Program;
-use super::regions::Place;
 use super::stitch::{self, Piece};
 use super::tags::TagKind;
 use super::{Environment, Expanded, Invocation, Syntax, filters};
@@ -164,6 +163,9 @@ impl Run {
                 known.extend(self.names.iter().map(String::as_str));
                 let help = match crate::directive::find(name) {
                     Some(_) => Some(format!("did you mean `{name}()`?")),
+                    None if self.is_bare_argument(path) && suggest::closest(name, known.iter().copied()).is_none() => {
+                        Some(format!("text goes in quotes: `\"{name}\"`"))
+                    }
                     None => suggest::hint(name, known.iter().copied()),
                 };
                 let problem = unknown(format!("there is no variable `{name}`")).help(help);
@@ -172,27 +174,25 @@ impl Run {
         }
     }
 
+    fn is_bare_argument(&self, path: &Path) -> bool {
+        let mut arguments =
+            self.program.calls.iter().filter(|call| call.tag == path.tag).flat_map(|call| &call.arguments);
+        arguments.any(|(_, value)| *value == path.root)
+    }
+
     fn print(&mut self, value: &Value, arguments: &Kwargs) -> TeraResult<Value> {
         let tag: usize = arguments.must_get("at")?;
         let place = self.program.tags[tag].place;
         let is_markup = value.is_safe() && value.is_string() || self.program.tags[tag].kind == TagKind::Statement;
         let text = match print::plain(value) {
             _ if is_failed(value) || self.spoilt.contains(&tag) => None,
-            Ok(text)
-                if place == Place::Template
-                    && text
-                        .lines()
-                        .skip(1)
-                        .any(|line| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence))) =>
-            {
-                let span = self.tag_span(tag);
-                self.report(
-                    tag,
-                    Diagnostic::new(&EVALUATION, span, "this value holds a code fence, which would end the block"),
-                );
-                None
-            }
-            Ok(text) => Some(if is_markup { text } else { print::escape(&text, place) }),
+            Ok(text) => match print::misfit(&text, place) {
+                Some(why) => {
+                    self.report(tag, Diagnostic::new(&EVALUATION, self.tag_span(tag), why));
+                    None
+                }
+                None => Some(if is_markup { text } else { print::escape(&text, place) }),
+            },
             Err(why) => {
                 self.unprintable(tag, why);
                 None
@@ -288,7 +288,8 @@ impl Run {
         if let ErrorKind::SyntaxError(_) = error.kind() {
             let problem =
                 self.as_written(tag).unwrap_or_else(|| Diagnostic::new(&SYNTAX, span, sentence(report.message())));
-            self.report(tag, problem);
+            let is_curly = self.tag_span(tag).text().contains(['“', '”', '‘', '’']);
+            self.report(tag, problem.help(is_curly.then(|| "use straight quotes".to_owned())));
         } else if self.unknown_in(tag).is_some()
             && ["`none`", "leaves out"].iter().any(|hint| report.message().contains(hint))
         {
