@@ -75,11 +75,12 @@ fn live_guide_runs_and_its_marks_last_until_something_changes() {
 #[ignore = "needs root and Slurm"]
 fn live_variables_and_layout_match_the_local_runners() {
     let of_job = "NTASKS|NPROCS|NNODES|JOB_NUM_NODES|JOB_PARTITION|JOB_ACCOUNT|JOB_QOS|JOB_NAME|CLUSTER_NAME|TASKS_PER_NODE|\
-                  JOB_CPUS_PER_NODE|CPUS_ON_NODE|CPUS_PER_.*|NTASKS_PER_.*|MEM_PER_.*|GPUS.*|ARRAY_TASK_.*|PROCID|NODEID|LOCALID";
+                  JOB_CPUS_PER_NODE|CPUS_ON_NODE|CPUS_PER_.*|NTASKS_PER_.*|MEM_PER_.*|GPUS.*|ARRAY_TASK_.*|PROCID|NODEID|LOCALID|\
+                  GTIDS|GPU_BIND|THREADS_PER_CORE|JOB_DEPENDENCY";
     let body = format!(
         "env | grep -E '^SLURM_({of_job})=' | sort\nscontrol show hostnames | wc -l\n\
          task='IFS=, read -ra gpus <<< $CUDA_VISIBLE_DEVICES; echo $SLURM_PROCID $SLURM_NODEID $SLURM_LOCALID \
-         $SLURM_NTASKS $SLURM_STEP_TASKS_PER_NODE ${{#gpus[@]}}'\nsrun bash -c \"$task\" | sort\n"
+         $SLURM_NTASKS $SLURM_STEP_TASKS_PER_NODE $SLURM_STEP_ID $SLURM_GTIDS ${{#gpus[@]}}'\nsrun bash -c \"$task\" | sort\n"
     );
     let shapes = [
         ("-t 5", ""),
@@ -92,6 +93,7 @@ fn live_variables_and_layout_match_the_local_runners() {
         ("-p gengpu --gpus=2 -N 1 --cpus-per-gpu=3 --mem-per-gpu=4G", ""),
         ("-p gengpu --gpus-per-node=h100:1 -q debug -t 5", ""),
         ("-p lab_itn -q openaccess -C gpu_gtx1080ti --gres=gpu:1 --exclusive", "-n 4"),
+        ("-p gengpu --gres=gpu:1 --gpu-bind=closest --threads-per-core=1 --dependency=singleton -J alone", ""),
         ("--array=2-8:3 -c 2", ""),
     ];
     let block = |(options, step): &(&str, &str)| {
@@ -138,7 +140,8 @@ fn live_endings_are_told_apart_and_an_interrupt_cancels_only_its_own_jobs() {
     let book = book(&scripts(&[
         &job("-J ours --array=0-1", "sleep 300"),
         &job("-J ours --hold", "true"),
-        "srun -J typed sleep 300",
+        "cd /\nsbatch -J elsewhere -o /dev/null --wrap 'sleep 300'",
+        "cd /\nsrun -J typed sleep 300",
     ]));
     for signal in [rustix::process::Signal::INT, rustix::process::Signal::TERM] {
         let mut command = book.command(&["test", "--runner", "slurm", "--via", &via]);
@@ -148,4 +151,39 @@ fn live_endings_are_told_apart_and_an_interrupt_cancels_only_its_own_jobs() {
         assert_eq!(child.wait().unwrap().code(), Some(2));
         assert_eq!(lab.run("alice", &["squeue", "-h", "-o", "%j"]).stdout, "bystander\n");
     }
+}
+
+#[test]
+#[ignore = "needs root, Slurm and Lmod"]
+fn live_examples_run_as_a_new_reader_and_spare_their_tester() {
+    let lab = Lab::up("birch");
+    lab.set_profile("echo Welcome\nexport SCRATCH=/scratch/$USER\n");
+    let profile = "export TOKEN=secret\n";
+    std::fs::write(lab.home().join(".bash_profile"), profile).unwrap();
+    let bystander = lab.run("alice", &["sbatch", "--parsable", "-J", "bystander", "--wrap", "sleep 300"]).stdout;
+    let book = book("");
+    let fresh = "[ \"$SCRATCH $TOKEN\" = '/scratch/alice ' ]\nmodule --version\necho oops > ~/.bash_profile";
+    let page = scripts(&[
+        fresh,
+        &job("-t 1", fresh),
+        &job("-t 1 --export=NONE", "echo oops > ~/.bash_profile"),
+        &job("-t 1 --mail-type=END --mail-user=someone", "scontrol show job $SLURM_JOB_ID | grep MailUser=alice"),
+        "scancel --me",
+        &job("-t 1", &format!("scancel {}", bystander.trim())),
+        "rm -f $PROJECT/no-such-file",
+        "touch a\nrm a $PWD/a -f\nscancel $(sbatch --parsable --hold --wrap=true)",
+        &format!("touch {}", book.path("content/index.md").display()),
+    ]) + "```console test\n$ srun -t 1 --begin=now+2 echo ran\nran\n```\n";
+    let book = book.page(&page);
+    let run = on(&lab, &book, "slurm", &["--jobs", "12"]);
+    assert_endings(&run, &[&["passed"; 4][..], &["skipped"; 3], &["passed"; 3]].concat());
+    assert_contains(&run.stderr, "content/index.md changed during the run");
+    assert_eq!(std::fs::read_to_string(lab.home().join(".bash_profile")).unwrap(), profile);
+    assert_eq!(lab.run("alice", &["squeue", "-h", "-o", "%j"]).stdout, "bystander\n");
+
+    let other = TestBook::new().page(&scripts(&["true"])).file("data/clusters/quest.yaml", "partitions: {short: {}}\n");
+    assert_contains(&on(&lab, &other, "slurm", &[]).expect(0).stderr, "on quest (which calls itself birch)");
+    assert_contains(&on(&lab, &other, "slurm", &["--record"]).expect(2).stderr, "add `--cluster quest`");
+    other.edit("data/clusters/quest.yaml", "short", "gpu");
+    assert_contains(&on(&lab, &other, "slurm", &[]).expect(2).stderr, "the book has none of that name");
 }

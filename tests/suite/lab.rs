@@ -31,7 +31,7 @@ impl Lab {
         lab
     }
 
-    fn binary(&self) -> PathBuf {
+    pub(crate) fn binary(&self) -> PathBuf {
         self.state.path().join("gresbook")
     }
 
@@ -61,6 +61,15 @@ impl Lab {
     pub(crate) fn via(&self) -> String {
         let (script, state) = (repository().join("tests/lab/lab.sh"), self.state.path());
         shlex::try_join(["env", "-C", "/", script.to_str().unwrap(), "run", state.to_str().unwrap()]).unwrap()
+    }
+
+    /// Has every login run this, after Lmod's own set-up, as a site's `/etc/profile.d` would.
+    pub(crate) fn set_profile(&self, code: &str) {
+        let folder = self.state.path().join("profile.d");
+        fs::create_dir(&folder).unwrap();
+        fs::copy("/etc/profile.d/lmod.sh", folder.join("lmod.sh")).unwrap();
+        fs::write(folder.join("site.sh"), code).unwrap();
+        self.run("root", &["mount", "--bind", folder.to_str().unwrap(), "/etc/profile.d"]).expect(0);
     }
 
     /// Waits until a command of alice's prints `expected`.

@@ -22,6 +22,7 @@ mod import_modules;
 mod import_sources;
 mod includes;
 mod interruptions;
+mod journey;
 mod lab;
 mod licences;
 mod limits;
@@ -30,6 +31,7 @@ mod lint;
 mod manual;
 mod markdown;
 mod mkdocs;
+mod old_kernel;
 mod output_folder;
 mod parsers;
 #[expect(unreachable_pub, reason = "the fuzz targets build it as a library")]

@@ -67,6 +67,13 @@ fn stops_runaways(sandbox: &str) {
         assert_contains(&reason(&run, index), part);
     }
     assert!(!is_running(&nap));
+
+    let greedy =
+        book(&scripts(&["for i in 1 2 3; do { head -c 30M /dev/zero; sleep 30; } | tail & done; wait", "sleep 0.3"]));
+    greedy.write("book.toml", greedy.read("book.toml") + "[test]\nmemory = \"64M\"\n");
+    let run = test(&greedy, &["--sandbox", sandbox]).expect(1);
+    assert_endings(&run, &["limit", "passed"]);
+    assert_contains(&reason(&run, 0), "more than 64 MiB of memory");
 }
 
 fn ends_with_its_caller(sandbox: &str) {
@@ -114,35 +121,4 @@ fn bubblewrap_confines() {
 fn bubblewrap_stops_runaways() {
     stops_runaways("bubblewrap");
     ends_with_its_caller("bubblewrap");
-}
-
-#[test]
-fn without_bubblewrap_landlock_serves_and_without_either_nothing_runs() {
-    use std::os::unix::fs::PermissionsExt;
-
-    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-
-    let book = book(&scripts(&["true"])).file("bin/bwrap", "#!/bin/sh\necho 'bwrap: no namespaces' >&2\nexit 1\n");
-    std::fs::set_permissions(book.path("bin/bwrap"), std::fs::Permissions::from_mode(0o755)).unwrap();
-    let path = format!("{}:{}", book.path("bin").display(), std::env::var("PATH").unwrap());
-    let run = |more: &[&str], variable| {
-        Run::of(book.command(&["test"]).args(more).env("PATH", &path).env("GRESBOOK_NO_SANDBOX", variable))
-    };
-    assert_contains(&run(&[], "0").expect(0).stderr, "isolated by Landlock");
-
-    // This thread's children now meet a kernel that has no Landlock.
-    let (calls, absent) = ([(libc::SYS_landlock_create_ruleset, vec![])], SeccompAction::Errno(libc::ENOSYS as u32));
-    let filter =
-        SeccompFilter::new(calls.into(), SeccompAction::Allow, absent, std::env::consts::ARCH.try_into().unwrap());
-    let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
-    let without_landlock = || {
-        seccompiler::apply_filter(&filter).unwrap();
-        let refused = run(&[], "").expect(2).stderr;
-        ["no namespaces", "Landlock turned on", "--no-sandbox"].iter().for_each(|part| assert_contains(&refused, part));
-        assert_contains(&run(&["--no-sandbox"], "").expect(0).stderr, "with no sandbox");
-        run(&[], "1").expect(0);
-        book.write("book.toml", book.read("book.toml") + "[test]\nno_sandbox = true\n");
-        assert_contains(&run(&[], "").expect(1).stdout, "unknown key `no_sandbox`");
-    };
-    std::thread::scope(|scope| _ = scope.spawn(without_landlock));
 }

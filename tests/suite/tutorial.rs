@@ -9,9 +9,10 @@ use crate::harness::{Run, TestBook, assert_contains, repository};
 
 const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
 const LIVE: &str = "--via \"ssh login\"";
+const SAVED: &str = "--from \"$DUMPS\"";
 
 /// The label and text of each fenced block.
-fn blocks(markdown: &str) -> Vec<(String, String)> {
+pub(crate) fn blocks(markdown: &str) -> Vec<(String, String)> {
     let events: Vec<Event> = Parser::new(markdown).collect();
     let block = |pair: &[Event]| match pair {
         [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(label))), Event::Text(text)] => {
@@ -30,19 +31,19 @@ fn is_as_shown(printed: &str, shown: &str) -> bool {
         || rest.trim().is_empty()
 }
 
-fn type_in(folder: &Path, command: &str) -> String {
+/// Runs a command, with `source` in place of the way to a cluster.
+fn type_in(folder: &Path, command: &str, source: &str) -> String {
     assert!(!command.contains("gresbook import") || command.contains(LIVE), "`{command}` would ask a real cluster");
-    let command = command.replace(LIVE, "--from \"$DUMPS\"");
     let programs = Path::new(env!("CARGO_BIN_EXE_gresbook")).parent().unwrap();
     let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("{command} 2>&1")]).current_dir(folder);
+    shell.args(["-c", &format!("{} 2>&1", command.replace(LIVE, source))]).current_dir(folder);
     shell.env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
     shell.env("DUMPS", repository().join("tests/lab/clusters/birch/24.11/text"));
     Run::of(shell.env("NO_COLOR", "1").env("GRESBOOK_NO_SANDBOX", "1")).stdout
 }
 
-#[test]
-fn each_command_prints_what_the_tutorial_shows() {
+/// Follows the tutorial, which leaves a book in `guide`.
+pub(crate) fn follow(source: &str) -> TestBook {
     let home = TestBook::bare();
     let mut folder = home.path("");
     for (label, text) in blocks(TUTORIAL) {
@@ -56,12 +57,17 @@ fn each_command_prints_what_the_tutorial_shows() {
             if let Some(inner) = command.strip_prefix("cd ") {
                 folder.push(inner);
             } else {
-                let printed = type_in(&folder, command);
+                let printed = type_in(&folder, command, source);
                 assert!(is_as_shown(&printed, shown), "`{command}` printed:\n{printed}\nand not:\n{shown}");
             }
         }
     }
-    assert_contains(&home.read("guide/book/training.md"), "#SBATCH --time=1-00:00:00");
+    home
+}
+
+#[test]
+fn each_command_prints_what_the_tutorial_shows() {
+    assert_contains(&follow(SAVED).read("guide/book/training.md"), "#SBATCH --time=1-00:00:00");
 }
 
 /// The findings of one block of the manual in a book about the shipped clusters, but for links to pages that it makes up.
@@ -105,8 +111,10 @@ fn the_readme_shows_the_tutorials_diagnostic() {
 #[test]
 fn a_new_book_passes_its_tests_and_still_builds_once_a_cluster_is_imported() {
     let book = TestBook::bare();
+    let site = TestBook::bare().file("mkdocs.yml", "site_name: Guide\n");
+    assert_contains(&site.run(&["init"]).expect(2).stderr, "a book already");
     book.run(&["init"]).expect(0);
     assert_contains(&book.run(&["test", "--no-sandbox"]).expect(0).stdout, "1 passed");
-    type_in(&book.path(""), &format!("gresbook import slurm --cluster birch {LIVE}"));
+    type_in(&book.path(""), &format!("gresbook import slurm --cluster birch {LIVE}"), SAVED);
     assert_contains(&book.html(), "gengpu");
 }

@@ -27,7 +27,9 @@ case $name in
             for id in ${word//,/ }; do
                 [[ $id == [0-9]* ]] || continue
                 ids=$((ids + 1)) id=${id%%[!0-9]*}
-                [[ -f $lane/submitted-$id || $id == "$SLURM_JOB_ID" ]] || refuse "its \`scancel\` names a job that it did not submit"
+                [[ -f $lane/submitted-$id || $id == "$SLURM_JOB_ID" ]] ||
+                    refuse "its \`scancel\` names a job that it did not submit"
+                : >"$lane/cancelled-$id"
             done
         done
         ((ids > 0)) || refuse "its \`scancel\` names no job, so it could cancel any of yours"

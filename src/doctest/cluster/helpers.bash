@@ -89,6 +89,8 @@ jobs_in() {
     clean squeue --all --noheader --user="$(id -u)" --format='%F|%T|%r|%Z' "${@:2}" |
         while IFS='|' read -r id state reason folder; do
             folder=${noted[${id:-none}]:-$folder}
+            # An example that cancels its own job has done as it meant to.
+            [[ $state != CANCELLED || ! -f ${folder%/*}/cancelled-$id ]] || state=COMPLETED
             [[ $folder != "$1"/* ]] || echo "$id|$state|$reason|$folder"
         done
 }

@@ -118,14 +118,10 @@ impl Sandbox {
 
 impl View {
     fn new(book: &Path, needed: [&Path; 2]) -> Self {
-        let mut private = vec![std::env::temp_dir(), book.to_owned()];
-        private.extend(PRIVATE.iter().map(PathBuf::from).chain(std::env::var_os("HOME").map(PathBuf::from)));
-        // A CI system keeps its token in the checkout's `.git`, which may lie above the book.
-        private.extend(book.ancestors().filter(|folder| folder.join(".git").exists()).map(Path::to_owned));
         let is_hideable =
             |path: &PathBuf| path.is_dir() && !Path::new("/usr/bin").starts_with(path) && !path.starts_with("/dev");
         let private: Vec<PathBuf> =
-            private.iter().filter_map(|path| path.canonicalize().ok()).filter(is_hideable).collect();
+            private_folders(book).iter().filter_map(|path| path.canonicalize().ok()).filter(is_hideable).collect();
         let mut hidden = private.clone();
         hidden.sort_unstable();
         hidden.dedup_by(|inner, outer| inner.starts_with(outer));
@@ -152,6 +148,14 @@ impl View {
     }
 }
 
+fn private_folders(book: &Path) -> Vec<PathBuf> {
+    let mut private = vec![std::env::temp_dir(), book.to_owned()];
+    private.extend(PRIVATE.iter().map(PathBuf::from).chain(std::env::var_os("HOME").map(PathBuf::from)));
+    // A CI system keeps its token in the checkout's `.git`, which may lie above the book.
+    private.extend(book.ancestors().filter(|folder| folder.join(".git").exists()).map(Path::to_owned));
+    private
+}
+
 fn bubblewrap(view: &View, program: &Path) -> Command {
     let mut command = Command::new("bwrap");
     command.args(["--unshare-all", "--cap-drop", "ALL", "--as-pid-1", "--new-session", "--chdir", "/"]);
@@ -169,4 +173,16 @@ fn bubblewrap(view: &View, program: &Path) -> Command {
     }
     command.arg(program);
     command
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_checkout_round_a_book_is_hidden() {
+        let checkout = tempfile::tempdir().unwrap();
+        std::fs::create_dir(checkout.path().join(".git")).unwrap();
+        assert!(private_folders(&checkout.path().join("docs/guide")).contains(&checkout.path().to_owned()));
+    }
 }
