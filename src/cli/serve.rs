@@ -1,8 +1,9 @@
 //! `gresbook serve`
 
+use std::net::IpAddr;
 use std::time::Instant;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use gresbook::config::CLUSTER;
 use gresbook::diagnostic::Diagnostic;
 use gresbook::serve::{self, Live, Server, Watcher};
@@ -35,7 +36,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     if let Some(file) = arguments.status.as_ref().filter(|file| !file.contains(CLUSTER)) {
         std::fs::read(file).with_context(|| format!("cannot read the snapshot {file}"))?;
     }
-    let listener = serve::listen(&arguments.host, arguments.port)?;
+    let listener = serve::listen(host(&arguments.host)?, arguments.port)?;
     let address = listener.local_addr()?;
     let mut watcher = Watcher::new(files.root(), arguments.poll);
     let started = Instant::now();
@@ -58,6 +59,17 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
         };
         report(&live, &before, &format!("{changed} changed; rebuilt {}", count(update.rebuilt, "page")), started)?;
     }
+}
+
+/// To look a name up, a static glibc loads the machine's own libraries, and crashes if they are of another release.
+fn host(name: &str) -> anyhow::Result<&str> {
+    let host = if name == "localhost" { "127.0.0.1" } else { name };
+    let is_static = cfg!(all(target_env = "gnu", target_feature = "crt-static"));
+    ensure!(
+        !is_static || host.parse::<IpAddr>().is_ok(),
+        "a static gresbook cannot look up `{host}`; give --host an IP address"
+    );
+    Ok(host)
 }
 
 /// Old warnings are only counted, or they would bury what the last edit has caused.

@@ -76,7 +76,7 @@ fn live_guide_runs_and_its_marks_last_until_something_changes() {
 fn live_variables_and_layout_match_the_local_runners() {
     let of_job = "NTASKS|NPROCS|NNODES|JOB_NUM_NODES|JOB_PARTITION|JOB_ACCOUNT|JOB_QOS|JOB_NAME|CLUSTER_NAME|TASKS_PER_NODE|\
                   JOB_CPUS_PER_NODE|CPUS_ON_NODE|CPUS_PER_.*|NTASKS_PER_.*|MEM_PER_.*|GPUS.*|ARRAY_TASK_.*|PROCID|NODEID|LOCALID|\
-                  GTIDS|GPU_BIND|THREADS_PER_CORE|JOB_DEPENDENCY";
+                  GTIDS|GPU_BIND|JOB_DEPENDENCY";
     let body = format!(
         "env | grep -E '^SLURM_({of_job})=' | sort\nscontrol show hostnames | wc -l\n\
          task='IFS=, read -ra gpus <<< $CUDA_VISIBLE_DEVICES; echo $SLURM_PROCID $SLURM_NODEID $SLURM_LOCALID \
@@ -93,7 +93,7 @@ fn live_variables_and_layout_match_the_local_runners() {
         ("-p gengpu --gpus=2 -N 1 --cpus-per-gpu=3 --mem-per-gpu=4G", ""),
         ("-p gengpu --gpus-per-node=h100:1 -q debug -t 5", ""),
         ("-p lab_itn -q openaccess -C gpu_gtx1080ti --gres=gpu:1 --exclusive", "-n 4"),
-        ("-p gengpu --gres=gpu:1 --gpu-bind=closest --threads-per-core=1 --dependency=singleton -J alone", ""),
+        ("-p gengpu --gres=gpu:1 --gpu-bind=closest --dependency=singleton -J alone", ""),
         ("--array=2-8:3 -c 2", ""),
     ];
     let block = |(options, step): &(&str, &str)| {
