@@ -32,6 +32,15 @@ pub struct Gpu {
     pub description: Option<String>,
 }
 
+impl Gpu {
+    /// Its title, with its memory unless the title gives that.
+    pub fn label(&self) -> String {
+        let says_memory = self.title.to_lowercase().ends_with("gb") || self.title.ends_with("GiB");
+        let memory = self.model.memory.filter(|_| !says_memory);
+        memory.map_or_else(|| self.title.clone(), |memory| format!("{} ({memory})", self.title))
+    }
+}
+
 /// What nodes say of their GPUs, over what the GRES type says.
 #[derive(Debug, Clone, Default)]
 pub(super) struct GpuFacts {

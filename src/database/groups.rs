@@ -149,6 +149,11 @@ fn partition_hosts<'a>(
     let (mut members, mut unlisted) = (Vec::new(), Vec::new());
     for (name, partition) in entries(&file.partitions) {
         let Some(hosts) = &partition.nodes else { continue };
+        // As in slurm.conf.
+        if hosts.len() == 1 && hosts.contains("ALL") {
+            groups.iter_mut().filter(|group| !group.is_in(name)).for_each(|group| group.partitions.push(name.clone()));
+            continue;
+        }
         let mut strangers = hosts.difference(listed);
         for group in groups.iter_mut().filter(|group| !group.origin.is_imported()) {
             if let Some(own) = group.name.as_deref().filter(|own| strangers.contains(own)) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::origin::Origin;
 use super::schema::{Changes, ClusterFile, FORMAT, Named, Property, entries};
 use crate::diagnostic::Diagnostic;
-use crate::rules::data::{CONFLICT, CONTRADICTION, NEWER_FORMAT, UNMATCHED};
+use crate::rules::data::{CONFLICT, CONTRADICTION, NEWER_FORMAT, UNKNOWN_KEY, UNMATCHED};
 use crate::source::Source;
 use crate::suggest;
 use crate::yaml::{self, FromYaml};
@@ -51,7 +51,16 @@ fn read(source: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> Option<(Clus
             .push(Diagnostic::new(&NEWER_FORMAT, node.span.clone(), message).help("upgrade gresbook".to_owned()));
         return None;
     }
-    Some((ClusterFile::from_yaml(&tree, diagnostics)?, tree))
+    let reported = diagnostics.len();
+    let file = ClusterFile::from_yaml(&tree, diagnostics)?;
+    // The commonest limit of all has no key of its own.
+    for problem in diagnostics[reported..].iter_mut().filter(|problem| *problem.rule == UNKNOWN_KEY) {
+        if problem.span.text().starts_with("max_gpus") {
+            problem.help =
+                Some("limit GPUs with `per_job: {gpus: 4}`, or likewise `per_node` or `per_user`".to_owned());
+        }
+    }
+    Some((file, tree))
 }
 
 /// Warns of each change that a hand-written value in `upper` made to an imported one in `lower`.

@@ -120,7 +120,8 @@ pub fn wrong_value(node: &Node, expected: &str) -> Diagnostic {
 /// An error at a key that is not among `known`.
 pub fn unknown_key(key: &str, entry: &Entry, known: &[&str]) -> Diagnostic {
     let known = || known.iter().copied();
-    let has_word = |known: &str| known.split('_').any(|word| word.eq_ignore_ascii_case(key));
+    let words = || key.split(['_', '-']).filter(|word| !["max", "min", "default", "per"].contains(word));
+    let has_word = |known: &str| known.split('_').any(|own| words().any(|word| word.eq_ignore_ascii_case(own)));
     let help = match key.split_once([':', '=']) {
         _ if key.contains(NO_BREAK_SPACE.0) => Some(NO_BREAK_SPACE.1.to_owned()),
         Some((name, value)) if known().any(|key| key == name) => Some(format!("did you mean `{name}: {value}`?")),

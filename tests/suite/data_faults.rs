@@ -145,6 +145,25 @@ fn likely_misreadings_are_named() {
 }
 
 #[test]
+fn figures_that_disagree_are_named() {
+    expect("nodes:\n  g: {hosts: gpu01-gpu04}\n", &[("data/suspect 2:14", "`gpu[01-04]`")]);
+    expect("nodes:\n  g: {hosts: r01-04}\n", &[]);
+    expect("nodes:\n  g: {cpus: 64, sockets: 2, cores_per_socket: 24}\n", &[("data/suspect 2:13", "")]);
+    expect("nodes:\n  g: {cpus: 96, sockets: 2, cores_per_socket: 24}\n", &[]);
+    expect("nodes:\n  g: {reserved_memory: 128G, memory: 64G}\n", &[("data/suspect 2:24", "")]);
+    expect("nodes:\n  g: {reserved_cores: 8, cpus: 8}\n", &[("data/suspect 2:23", "")]);
+    expect("partitions:\n  p: {min_nodes: 4, max_nodes: 2}\n", &[("data/suspect 2:18", "")]);
+    expect("qos:\n  q: {min_per_job: {gpus: 4}, per_job: {gpus: 2}}\n", &[("data/suspect 2:7", "")]);
+}
+
+#[test]
+fn guesses_at_the_schema_get_the_way_to_write_it() {
+    expect("partitions:\n  p: {max_gpus: 4}\n", &[("data/unknown-key 2:7", "`per_job: {gpus: 4}`")]);
+    expect("partitions:\n  p: {time_limit: 1d}\n", &[("data/unknown-key 2:7", "`default_time` or `max_time`?")]);
+    expect("partitions:\n  - name: p\n", &[("data/bad-value 2:3", "make each name a key")]);
+}
+
+#[test]
 fn facts_that_cannot_all_be_true_are_errors() {
     expect("nodes:\n  a: {hosts: \"n[1-4]\"}\n  b: {hosts: \"n[4-6]\"}\n", &[("data/conflict 3:14", "`n4`")]);
     expect("nodes:\n  a: {hosts: \"n[1-4]\", count: 5}\n", &[("data/conflict 2:31", "names 4")]);

@@ -214,3 +214,13 @@ fn the_manual_names_only_columns_that_exist() {
         assert!(!rows(&database, name, json!({"cluster": "alder", "columns": columns})).is_empty(), "{name}");
     }
 }
+
+#[test]
+fn all_is_every_node_and_like_gpus_are_told_apart() {
+    let page = "{{ node_table(partition=\"p\", columns=[\"gpus\"]) }}\n\n{{ gpu_table(columns=[\"gpu\"]) }}";
+    let cluster = "nodes:\n  a: {count: 1, gpus: {v100: 2}, gpu_memory: 32G}\n  b: {hosts: b1, gpus: 1}\n\
+                   partitions: {p: {nodes: ALL}}\n";
+    let html = TestBook::new().file("data/clusters/c.yaml", cluster).page(page).html();
+    assert_contains(&html, "2 × Tesla V100 (32 GiB)");
+    assert_contains(&html, "1 × Other GPU");
+}

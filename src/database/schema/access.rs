@@ -11,7 +11,7 @@ section! {
     pub struct Partition {
         /// What it is for.
         description: String,
-        /// Its hosts, or the names of hand-written node groups.
+        /// Its hosts, the names of hand-written node groups, or `ALL`.
         nodes: HostList,
         /// Whether jobs that name no partition go here.
         default: bool,

@@ -8,7 +8,7 @@ use tera::Value;
 
 use super::shape::Shape;
 use crate::diagnostic::Diagnostic;
-use crate::yaml::{FromYaml, Node};
+use crate::yaml::{self, FromYaml, Node};
 
 /// A type that stands in the schema.
 pub trait Property: FromYaml + Clone + PartialEq {
@@ -223,7 +223,12 @@ impl<T: FromYaml + Default> FromYaml for Named<T> {
             Some(names) if names.iter().all(|name| name.as_str().is_some()) => {
                 Some(names.iter().filter_map(Node::as_str).map(|name| (name.to_owned(), T::default())).collect())
             }
-            _ => IndexMap::from_yaml(node, diagnostics).map(Self),
+            Some(_) => {
+                let help = "make each name a key, with its facts indented below it and no `-`".to_owned();
+                diagnostics.push(yaml::wrong_value(node, "a map by name").help(help));
+                None
+            }
+            None => IndexMap::from_yaml(node, diagnostics).map(Self),
         }
     }
 }

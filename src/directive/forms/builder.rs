@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 use slurm::{Amount, Command, Submission, Wish};
 
-use super::kinds::{id, kinds, label, shared_title};
+use super::kinds::{id, kinds, shared_title};
 use super::{Form, readers, slurm_cluster, snapshot};
 use crate::database::{ClusterData, GpuSet, Group};
 use crate::diagnostic::Diagnostic;
@@ -36,7 +36,7 @@ fn types(cluster: &ClusterData) -> Vec<Value> {
         if let Some(kind) = kind.as_ref().filter(|_| all.0.len() > 1) {
             labels.insert(kind.clone(), format!("Any {}", shared_title(&all)));
         }
-        labels.extend(all.0.iter().map(|(_, gpu)| (id(gpu), label(gpu))));
+        labels.extend(all.0.iter().map(|(_, gpu)| (id(gpu), gpu.label())));
     }
     labels.into_iter().map(|(id, label)| json!({"id": id, "label": label})).collect()
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::kinds::{id, key, kinds, label};
+use super::kinds::{id, key, kinds};
 use crate::database::schema::{Approval, entries};
 use crate::database::{ClusterData, Group};
 use crate::directive::tables::{Selection, partition_names};
@@ -42,7 +42,7 @@ pub fn facts(cluster: &ClusterData) -> Vec<u8> {
     let places = names.into_iter().map(Some).chain(is_unpartitioned.then_some(None));
     let gpus = kinds.values().map(|set| set.gpu()).map(|gpu| {
         let (kind, memory, is_slice) = (&gpu.kind, gpu.model.memory, gpu.mig.is_some());
-        json!({"id": id(gpu), "label": label(gpu), "kind": kind, "memory": memory, "is_slice": is_slice})
+        json!({"id": id(gpu), "label": gpu.label(), "kind": kind, "memory": memory, "is_slice": is_slice})
     });
     let qos = entries(&cluster.published().qos).filter_map(|(name, qos)| Some((name, approval(&qos.approval)?)));
     let mut facts = json!({

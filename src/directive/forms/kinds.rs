@@ -19,16 +19,9 @@ pub(super) fn kinds(cluster: &ClusterData) -> IndexMap<Key<'_>, GpuSet<'_>> {
     kinds
 }
 
-/// Its title, with its memory unless the title gives that.
-pub(super) fn label(gpu: &Gpu) -> String {
-    let says_memory = gpu.title.to_lowercase().ends_with("gb") || gpu.title.ends_with("GiB");
-    let memory = gpu.model.memory.filter(|_| !says_memory);
-    memory.map_or_else(|| gpu.title.clone(), |memory| format!("{} ({memory})", gpu.title))
-}
-
 /// Its name in a URL.
 pub(super) fn id(gpu: &Gpu) -> String {
-    let label = label(gpu).to_lowercase();
+    let label = gpu.label().to_lowercase();
     let words = label.split(|c: char| !c.is_alphanumeric() && c != '.').filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-")
 }

@@ -54,7 +54,7 @@ fn offers<'a>() -> Vec<Offer<Row<'a>>> {
             let scratch = row.hardware().tmp_disk.filter(|size| size.bytes() != Some(0));
             Cell::figure(row.hardware().local_disk.or(scratch), Size::bytes)
         }),
-        words("gpus", "GPUs", |row| Cell::text(row.groups[0].gpus.iter().map(gpus_line))),
+        words("gpus", "GPUs", |row| Cell::text(row.groups[0].gpus.iter().map(|gpu| row.gpus_line(gpu)))),
         figures("gpu_count", "Total GPUs", |row| Cell::number(gpu_count(row.groups()))),
         words("link", "GPU link", |row| Cell::text(&row.hardware().gpu_link)),
         words("driver", "Driver", |row| Cell::text(&row.hardware().driver)),
@@ -78,8 +78,10 @@ impl<'a> Row<'a> {
     fn groups(&self) -> impl Iterator<Item = &'a Group> + Clone {
         self.groups.iter().copied()
     }
-}
 
-fn gpus_line(gpu: &Gpu) -> String {
-    gpu.per_node.map_or_else(|| gpu.title.clone(), |count| format!("{count} × {}", gpu.title))
+    /// Memory that is stated for these nodes is what tells their GPUs from others of that name.
+    fn gpus_line(&self, gpu: &Gpu) -> String {
+        let name = if self.hardware().gpu_memory.is_some() { gpu.label() } else { gpu.title.clone() };
+        gpu.per_node.map_or_else(|| name.clone(), |count| format!("{count} × {name}"))
+    }
 }

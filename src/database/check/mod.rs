@@ -1,9 +1,12 @@
 //! Cross-checks. A name must exist wherever the collection that it refers to is known.
 
+mod slips;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use slurm::{Command, Kind, Mode, Request, Word};
 
+use self::slips::LARGEST_NODE_GIB;
 use super::cluster::ClusterData;
 use super::groups::Group;
 use super::origin::{Origin, index};
@@ -13,18 +16,11 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::rules::Rule;
 use crate::rules::data::{BAD_VALUE, CONFLICT, SUSPECT, UNKNOWN_NAME, UNMATCHED};
 use crate::suggest;
-use crate::text::count;
 
 const ENFORCED: &[&str] = &["all", "associations", "limits", "nojobs", "none", "nosteps", "qos", "safe", "wckeys"];
 /// The flags of a QOS that bear on admission.
 const QOS_FLAGS: &[&str] =
     &["DenyOnLimit", "OverPartQOS", "PartitionMaxNodes", "PartitionMinNodes", "PartitionTimeLimit"];
-
-/// The largest bare numbers that are likelier to mean GiB than MiB, or hours than minutes.
-const LARGEST_CPU_GIB: u32 = 64;
-const LARGEST_GPU_GIB: u32 = 255;
-const LARGEST_NODE_GIB: u32 = 2048;
-const LONGEST_HOURS: u32 = 336;
 
 /// The names of one kind of thing, if they are known.
 struct Names<'a> {
@@ -131,19 +127,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Slurm's lists of words grow with each release, so only a near miss is taken for a slip.
-    fn words(&self, known: &[&str], within: &Origin, key: &str, used: &Option<Vec<String>>) {
-        let letters = |word: &str| word.to_lowercase().replace(['_', '-'], "");
-        for word in items(used).iter().filter(|word| known.iter().all(|own| letters(own) != letters(word))) {
-            if let Some(close) =
-                suggest::closest(word, known.iter().copied()).filter(|_| !within.at(&[key]).is_imported())
-            {
-                let help = Some(format!("did you mean `{close}`?"));
-                self.report(&SUSPECT, within, &[key, word], format!("`{word}` has no effect"), help);
-            }
-        }
-    }
-
     /// Checks the long options that a site rule names.
     fn options(&self, within: &Origin, key: &str, used: &Option<Vec<String>>) {
         for name in items(used) {
@@ -181,6 +164,7 @@ impl Checker<'_> {
             let origin = self.at(&["nodes", name]);
             self.names(&self.partitions, &origin, "partitions", items(&group.partitions));
             self.hardware(&group.hardware, &origin);
+            self.host_range(&origin);
         }
         for (position, facts) in items(&self.cluster.facts.node_facts).iter().enumerate() {
             self.hardware(&facts.hardware, &self.at(&["node_facts", &index(position)]));
@@ -189,51 +173,7 @@ impl Checker<'_> {
 
     fn hardware(&self, hardware: &Hardware, origin: &Origin) {
         self.model(hardware.gpu_model.as_deref(), origin, "gpu_model");
-        self.sizes(origin, &["memory", "gpu_memory", "local_disk"], LARGEST_NODE_GIB);
-    }
-
-    /// What was written by hand for a key.
-    fn written(origin: &Origin, key: &str) -> Option<String> {
-        Some(origin.only(false).at(&[key]).span()?.text().trim_matches(['"', '\'']).to_owned())
-    }
-
-    /// A bare number up to `most` is MiB to Slurm, and was probably GiB to its author.
-    fn sizes(&self, origin: &Origin, keys: &[&str], most: u32) {
-        for key in keys {
-            let mib = Self::written(origin, key).and_then(|text| text.parse::<u32>().ok());
-            if let Some(mib) = mib.filter(|mib| (1..=most).contains(mib)) {
-                let help = format!("write `{mib}G`, or `{mib}M` if that is meant");
-                self.report(
-                    &SUSPECT,
-                    origin,
-                    &[key],
-                    format!("a size with no unit is in MiB, so this is {mib} MiB"),
-                    help,
-                );
-            }
-        }
-    }
-
-    /// `48` and `48:00` are minutes to Slurm, and were probably hours to their author. Minutes come in fives.
-    fn time(&self, origin: &Origin, key: &str) {
-        let Some(text) = Self::written(origin, key) else { return };
-        let number = text.strip_suffix(":00").unwrap_or(&text).parse::<u32>().ok();
-        if let Some(number) = number.filter(|number| (1..=LONGEST_HOURS).contains(number) && number % 5 != 0) {
-            let message = format!("as in Slurm, `{text}` is {}", count(number as usize, "minute"));
-            self.report(
-                &SUSPECT,
-                origin,
-                &[key],
-                message,
-                format!("write `{number}h`, or `{number}m` if that is meant"),
-            );
-        }
-    }
-
-    fn shares(&self, origin: &Origin) {
-        self.sizes(origin, &["default_memory_per_cpu", "max_memory_per_cpu"], LARGEST_CPU_GIB);
-        self.sizes(origin, &["default_memory_per_node", "default_memory_per_gpu"], LARGEST_GPU_GIB);
-        self.sizes(origin, &["max_memory_per_node"], LARGEST_NODE_GIB);
+        self.node_figures(hardware, origin);
     }
 
     fn model(&self, name: Option<&str>, origin: &Origin, key: &str) {
@@ -283,7 +223,7 @@ impl Checker<'_> {
             self.names(&self.gpu_types, &origin, "gpu_types", resources.gpu_types.iter().flat_map(IndexMap::keys));
             self.sizes(&origin, &["memory"], LARGEST_NODE_GIB);
         }
-        self.time(origin, "max_time");
+        self.limit_bounds(limits, origin);
     }
 
     fn partitions(&self) {
@@ -296,20 +236,7 @@ impl Checker<'_> {
             self.names(&self.accounts, &origin, "allow_accounts", items(&partition.allow_accounts));
             self.names(&self.accounts, &origin, "deny_accounts", items(&partition.deny_accounts));
             self.limits(&partition.limits, &origin);
-            self.time(&origin, "default_time");
-            self.shares(&origin);
-            if let Some((default, max)) =
-                partition.default_time.zip(partition.limits.max_time).filter(|(default, max)| default > max)
-                && let Some(key) = ["default_time", "max_time"].into_iter().find(|key| !origin.at(&[key]).is_imported())
-            {
-                self.report(
-                    &SUSPECT,
-                    &origin,
-                    &[key],
-                    format!("the default time, {default}, is over the limit of {max}"),
-                    None,
-                );
-            }
+            self.partition_bounds(partition, &origin);
             if partition.default == Some(true)
                 && let Some(other) = default.replace(name)
             {
