@@ -29,15 +29,29 @@ pub enum Flavour {
     Myst,
 }
 
+/// How a title becomes an id.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Slugs {
+    /// What becomes of its letters.
+    pub style: SlugStyle,
+    /// What stands for a space.
+    pub separator: char,
+}
+
+impl Default for Slugs {
+    fn default() -> Self {
+        Self { style: SlugStyle::Ascii, separator: '-' }
+    }
+}
+
 /// The ways in which MkDocs sites turn a title into an id.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Slugs {
-    /// Python-Markdown's default: accents are dropped, and a run of spaces and dashes is one dash.
-    #[default]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SlugStyle {
+    /// Python-Markdown's default: accents are dropped, and a run of spaces and separators is one.
     Ascii,
     /// The same, keeping every letter.
     Unicode,
-    /// PyMdown's: every letter is kept, and each space is a dash.
+    /// PyMdown's: every letter is kept, and each space is a separator.
     Literal {
         /// Whether letters become lower case.
         lower: bool,

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::decorate::without_codes;
-use super::{ContainerKind, Dialect, Item, Node, Slugs, TabIds};
+use super::{ContainerKind, Dialect, Item, Node, SlugStyle, Slugs, TabIds};
 
 /// A heading of a page.
 #[derive(Debug, Clone, PartialEq)]
@@ -84,22 +84,22 @@ pub fn plain_text<'i, 'a: 'i>(items: impl IntoIterator<Item = &'i Item<'a>>) -> 
     text.trim().to_owned()
 }
 
-/// Letters, digits, `_` and `-` stay, spaces become dashes, and the rest goes.
-pub fn slug(text: &str, style: Slugs) -> String {
+/// Letters, digits, `_` and `-` stay, spaces become separators, and the rest goes.
+pub fn slug(text: &str, Slugs { style, separator }: Slugs) -> String {
     let is_kept = |c: &char| c.is_alphanumeric() || c.is_whitespace() || "_-".contains(*c);
     let kept: String = match style {
-        Slugs::Ascii => text.nfkd().filter(char::is_ascii).filter(is_kept).collect(),
-        Slugs::Unicode | Slugs::Literal { .. } => text.nfc().filter(is_kept).collect(),
+        SlugStyle::Ascii => text.nfkd().filter(char::is_ascii).filter(is_kept).collect(),
+        SlugStyle::Unicode | SlugStyle::Literal { .. } => text.nfc().filter(is_kept).collect(),
     };
-    if let Slugs::Literal { lower } = style {
-        return if lower { kept.to_lowercase() } else { kept }.replace(' ', "-");
+    if let SlugStyle::Literal { lower } = style {
+        return if lower { kept.to_lowercase() } else { kept }.replace(' ', &separator.to_string());
     }
     let mut slug = String::with_capacity(kept.len());
     for c in kept.trim().chars() {
-        if c != '-' && !c.is_whitespace() {
+        if c != separator && !c.is_whitespace() {
             slug.extend(c.to_lowercase());
-        } else if !slug.ends_with('-') {
-            slug.push('-');
+        } else if !slug.ends_with(separator) {
+            slug.push(separator);
         }
     }
     slug

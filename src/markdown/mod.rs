@@ -27,7 +27,7 @@ pub use blocks::is_inline;
 pub use code::{Checked, CodeBlock};
 pub use containers::{Container, ContainerKind, Prepared, line_prefix};
 pub use decorate::{Abbreviations, decorate};
-pub use dialect::{Dialect, Flavour, Slugs, TabIds};
+pub use dialect::{Dialect, Flavour, SlugStyle, Slugs, TabIds};
 pub use headings::{Heading, plain_text, slug};
 pub use marks::{Mark, Marks};
 

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::expand::{IncludeRules, Includes};
 use crate::files::{self, Files};
 use crate::mapped::Mapped;
-use crate::markdown::{self, Dialect, Flavour, Slugs, TabIds};
+use crate::markdown::{self, Dialect, Flavour, SlugStyle, Slugs, TabIds};
 use crate::yaml::Node;
 
 const SNIPPETS: &str = "pymdownx.snippets";
@@ -14,28 +14,35 @@ const SNIPPETS: &str = "pymdownx.snippets";
 pub(super) fn dialect(file: &File) -> Dialect {
     let extensions = &file.extensions;
     let tabs = |key| extensions.option("pymdownx.tabbed", key);
+    let slugs = |extension| Slugs {
+        style: extensions.option(extension, "slugify").map_or(SlugStyle::Ascii, slug_style),
+        separator: extensions
+            .option(extension, "separator")
+            .and_then(|node| node.as_str()?.parse().ok())
+            .unwrap_or('-'),
+    };
     Dialect {
         flavour: Flavour::PythonMarkdown,
         maths: ["pymdownx.arithmatex", "mdx_math"].iter().any(|name| extensions.has(name)),
         references: ["autorefs", "mkdocstrings"].iter().any(|name| file.plugins.has(name)),
         highlights: ["pymdownx.mark", "pymdownx.caret"].iter().any(|name| extensions.has(name)),
-        slugs: extensions.option("toc", "slugify").map_or(Slugs::Ascii, slugs),
-        tab_ids: tabs("slugify").map_or(TabIds::Numbered, |function| TabIds::Titled {
-            slugs: slugs(function),
+        slugs: slugs("toc"),
+        tab_ids: tabs("slugify").map_or(TabIds::Numbered, |_| TabIds::Titled {
+            slugs: slugs("pymdownx.tabbed"),
             under_heading: is_true(tabs("combine_header_slug")),
         }),
     }
 }
 
 /// Known by the name in its `!!python/…` tag.
-fn slugs(function: &Node) -> Slugs {
+fn slug_style(function: &Node) -> SlugStyle {
     let name = function.tag.as_deref().unwrap_or_default();
     let has_case = function.get("kwds").and_then(|arguments| arguments.get("case")).and_then(Node::as_str);
     match name.rsplit('.').next().unwrap_or_default() {
-        "slugify_unicode" => Slugs::Unicode,
-        _ if !name.contains("pymdownx") => Slugs::Ascii,
-        "slugify" => Slugs::Literal { lower: has_case.is_some_and(|case| case != "none") },
-        other => Slugs::Literal { lower: !other.contains("cased") },
+        "slugify_unicode" => SlugStyle::Unicode,
+        _ if !name.contains("pymdownx") => SlugStyle::Ascii,
+        "slugify" => SlugStyle::Literal { lower: has_case.is_some_and(|case| case != "none") },
+        other => SlugStyle::Literal { lower: !other.contains("cased") },
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Entry {
 pub enum Link {
     /// A page, by its index.
     Page(usize),
-    /// A file of the site that is no page, by its URL from the top of the site.
+    /// Something other than a page, by its URL from the top of the site.
     File(String),
     /// An address on another site.
     External(String),

@@ -169,12 +169,16 @@ impl<'a> Placer<'a> {
         let path = percent_decode_str(url.split('#').next().unwrap_or(url)).decode_utf8_lossy();
         let from = format!("{folder}/");
         let source = path_in_book(routes, &from, &path).unwrap_or_default();
+        let is_above = folder == routes.folder && url.starts_with("../");
         match routes.at_source(&source).or_else(|| routes.at_address(path.trim_start_matches('/'))) {
             Some(Target::Page(page)) => Ok(Link::Page(page)),
             Some(file) => Ok(Link::File(routes.get(file).url())),
             // MkDocs allows a link to another part of the host.
             None if self.book.conventions.layout.as_mkdocs && url.starts_with('/') && !url.ends_with(".md") => {
                 Ok(Link::External(url.clone()))
+            }
+            None if self.book.conventions.layout.as_mkdocs && is_above && !url.ends_with(".md") => {
+                Ok(Link::File(url.clone()))
             }
             None => {
                 let problem = missing_target(routes, &from, &path, span.clone(), false);

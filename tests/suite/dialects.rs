@@ -70,6 +70,8 @@ fn ids_follow_the_sites_settings() {
         "markdown_extensions:\n  toc:\n    {slugify}\n  pymdownx.tabbed:\n    {slugify}\n    combine_header_slug: true\n"
     );
     assert_contains(&site(&settings, page).html(), "id=\"größe--zeit-oak\"");
+    let html = site("markdown_extensions: [toc: {separator: _}]", "[TOC]\n\n## Multi-GPU  jobs").html();
+    assert_eq!(html, "<h2 id=\"multi-gpu_jobs\">Multi-GPU  jobs</h2>");
 }
 
 #[test]

@@ -265,3 +265,10 @@ fn a_bare_folder_is_checked_with_its_myst_fences() {
     assert_eq!(TestBook::bare().file("a.md", ":::{note}\n:::").file("data/x.yaml", "[").findings(), NONE);
     assert_eq!(TestBook::bare().file("a.md", ":::{note}\ntext").findings(), ["markup/unclosed-fence a.md:1:1"]);
 }
+
+#[test]
+fn the_navigation_may_lead_to_the_site_above() {
+    let book = site("nav: [index.md, Centre: ../]", "# Home");
+    book.run(&["build"]).expect(0);
+    assert_contains(&book.read("book/index.html"), "<a href=\"./../\">Centre</a>");
+}

@@ -215,7 +215,7 @@ impl<'a> Scanner<'a> {
         } else if Elements::starts_block(content) || (starts_paragraph && Elements::is_lone_tag(content)) {
             self.elements.read(at, content, column, &mut self.edits);
             return Above::Html;
-        } else if self.abbreviations.define(content) {
+        } else if self.abbreviations.define(content) || (self.is_python && content.trim_end() == "[TOC]") {
             self.edits.replace(at..at + content.len(), "");
         } else if self.is_python && is_link_definition(content) {
             if !starts_paragraph {
