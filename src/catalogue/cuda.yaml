@@ -23,6 +23,9 @@ sources:
   ptx-history:
     title: "NVIDIA, PTX ISA 9.4, PTX Release History (read in a copy)"
     url: "https://docs.nvidia.com/cuda/parallel-thread-execution/#release-notes"
+  compat-packages:
+    title: "The version of NVIDIA's package cuda-compat-13-5, which is its driver's (read in copies of package lists)"
+    url: "https://developer.download.nvidia.com/compute/cuda/repos/"
 
 releases:
   "7.0": {driver: "346.46", sources: [release-notes]}
@@ -59,3 +62,4 @@ releases:
   "13.2": {driver: "595.45.04", minimum_driver: "580", sources: [release-notes, minor-compatibility, installers]}
   "13.3": {driver: "610.43.02", minimum_driver: "580", sources: [manifest-13-3, minor-compatibility]}
   "13.4": {driver: "615", minimum_driver: "580", sources: [ptx-history, minor-compatibility]}
+  "13.5": {driver: "620", minimum_driver: "580", sources: [compat-packages, minor-compatibility]}

@@ -29,6 +29,9 @@ sources:
   ptx-history:
     title: "NVIDIA, PTX ISA 9.4, PTX Release History (read in a copy)"
     url: "https://docs.nvidia.com/cuda/parallel-thread-execution/#release-notes"
+  compilers:
+    title: "The targets that ptxas and nvcc list, in NVIDIA's own packages of CUDA 11.7 to 13.5"
+    url: "https://pypi.org/project/nvidia-cuda-nvcc/"
   nixpkgs-capabilities:
     title: "Nixpkgs, table of CUDA capabilities"
     url: "https://github.com/NixOS/nixpkgs/blob/12803897f4eebc0dcc94f2461ea172e70ba2f328/pkgs/development/cuda-modules/_cuda/db/bootstrap/cuda.nix"
@@ -108,7 +111,10 @@ architectures:
   "9.0": {first_cuda: "11.8", sources: [ptx-history, architecture-matrix]}
   # The PTX history says 12.7, which was never released.
   "10.0": {first_cuda: "12.8", sources: [architecture-matrix]}
+  "10.1": {first_cuda: "12.8", last_cuda: "12.9", sources: [compilers]}
   "10.3": {first_cuda: "12.9", sources: [ptx-history, nixpkgs-capabilities]}
+  "10.7": {first_cuda: "13.4", sources: [compilers]}
+  "11.0": {first_cuda: "13.0", sources: [compilers]}
   "12.0": {first_cuda: "12.8", sources: [ptx-history, architecture-matrix]}
   "12.1": {first_cuda: "12.9", sources: [ptx-history, nixpkgs-capabilities]}
 

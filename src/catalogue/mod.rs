@@ -1,6 +1,7 @@
 //! The built-in catalogue: what each GPU model is, and the driver that each CUDA release needs.
 
 pub mod cuda;
+pub mod target;
 
 use std::sync::LazyLock;
 
@@ -11,6 +12,12 @@ use crate::source::Source;
 use crate::yaml::{self, FromYaml};
 
 type Models = IndexMap<String, GpuModel>;
+
+/// Words of a card's name, as its driver gives it, that are in no id.
+#[rustfmt::skip]
+const FILLERS: &[&str] = &[
+    "gpu", "nvidia", "tesla", "geforce", "amd", "instinct", "intel", "hbm3", "hbm3e", "blackwell", "generation", "edition",
+];
 
 yaml::record! {
     struct Architecture {
@@ -34,6 +41,11 @@ fn table<T: FromYaml>(file: &yaml::Node, key: &str) -> IndexMap<String, T> {
     let table = file.get(key).and_then(|node| IndexMap::from_yaml(node, &mut faults));
     assert!(faults.is_empty(), "the catalogue fits its types: {faults:?}");
     table.unwrap_or_default()
+}
+
+/// The CUDA releases that can build for a compute capability such as `8.6`.
+fn architecture(capability: &str) -> Option<&'static Architecture> {
+    BUILT_IN.1.get(capability)
 }
 
 /// The built-in models, by id.
@@ -93,7 +105,7 @@ impl<'a> Catalogue<'a> {
         }
         if let Some(capability) = &model.compute_capability {
             model.vendor.get_or_insert_with(|| "NVIDIA".to_owned());
-            if let Some(architecture) = BUILT_IN.1.get(&capability.to_string()) {
+            if let Some(architecture) = architecture(&capability.to_string()) {
                 model.first_cuda = model.first_cuda.or_else(|| architecture.first_cuda.clone());
                 model.last_cuda = model.last_cuda.or_else(|| architecture.last_cuda.clone());
             }
@@ -150,9 +162,7 @@ pub fn mig_gib(profile: &str) -> Option<u32> {
 /// The words of a name that tell one card from another.
 fn words(name: &str) -> Vec<String> {
     let words = name.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
-    words
-        .filter(|word| !["", "gpu", "nvidia", "tesla", "geforce", "amd", "instinct", "intel"].contains(&word.as_str()))
-        .collect()
+    words.filter(|word| !word.is_empty() && !FILLERS.contains(&word.as_str())).collect()
 }
 
 /// Whether a word of a name stands for a word of an id: `80` and `80g` for `80gb`, `sxm` for `sxm4`.
@@ -185,6 +195,9 @@ mod tests {
         assert_eq!(facts("a100_80"), known("A100 80GB", "80 GiB"));
         assert_eq!(facts("nvidia_a100-sxm4-40gb"), known("A100 SXM4 40GB", "40 GiB"));
         assert_eq!(facts("gtx1080ti"), known("GeForce GTX 1080 Ti", "11 GiB"));
+        assert_eq!(facts("nvidia_h100_80gb_hbm3"), known("H100 80GB", "80 GiB"));
+        assert_eq!(Catalogue::default().variants("nvidia_rtx_6000_ada_generation"), ["rtx-6000-ada"]);
+        assert_eq!(Catalogue::default().variants("rtx_pro_6000_blackwell_server_edition"), ["rtx-pro-6000-server"]);
         for unknown in ["tesla", "a100_20", "gpu", "", "a1000"] {
             assert_eq!(facts(unknown), None, "{unknown}");
         }

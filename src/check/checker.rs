@@ -40,6 +40,8 @@ pub(super) struct Checker<'a> {
     /// False for a script file, which has no placeholders and is no fragment.
     pub(super) in_page: bool,
     pub(super) earlier: Earlier,
+    /// Whether the example puts NVIDIA's forward-compatibility libraries in place of the node's driver.
+    pub(super) has_newer_driver: bool,
     pub(super) found: Judgement,
 }
 
@@ -59,7 +61,7 @@ impl<'a> Checker<'a> {
     pub(super) fn new(database: &'a Database, cluster: Option<&'a ClusterData>, reader: Option<&str>) -> Self {
         let found = Judgement { cluster: cluster.map(|cluster| cluster.name.clone()), ..Judgement::default() };
         let reader = cluster.zip(reader).and_then(|(cluster, name)| cluster.slurm.reader(name));
-        Self { database, cluster, reader, in_page: false, earlier: Earlier::default(), found }
+        Self { database, cluster, reader, in_page: false, earlier: Earlier::default(), has_newer_driver: false, found }
     }
 
     pub(super) fn report(&mut self, problem: Diagnostic) {

@@ -7,7 +7,7 @@ use slurm::Verdict;
 
 use super::checker::{Checker, Judgement};
 use super::code::Code;
-use super::commands::{Shell, Style};
+use super::commands::Style;
 use super::script::Origin;
 use crate::book::Book;
 use crate::database::{ClusterData, Database};
@@ -16,7 +16,7 @@ use crate::example::{Clue, Example, Kind, clusters_in, clusters_of};
 use crate::mapped::Mapped;
 use crate::rules::{self, config::UNKNOWN_NAME, markup::MARK, slurm::NOT_REJECTED};
 use crate::shell::session::Label;
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::suggest;
 
 /// Everything that is wrong with an example. It depends on nothing but its arguments.
@@ -25,20 +25,23 @@ pub fn judge(example: &Example, book: &Book) -> Judgement {
         return Judgement::default();
     }
     let (clusters, clue) = clusters_of(&example.clues, book);
-    let stop = |problem: Option<Diagnostic>| Judgement { diagnostics: Vec::from_iter(problem), ..Judgement::default() };
     if let (Some(Clue::Name(name, span)), []) = (clue, &clusters[..]) {
         // A wrong name in front matter or in `book.toml` is reported where that is read.
-        return stop(book.cluster_named(name, span).err().filter(|_| example.marks.has("cluster")));
+        return match book.cluster_named(name, span) {
+            Err(problem) if example.marks.has("cluster") => stopped_by(problem),
+            _ => Judgement::default(),
+        };
     }
     let clusters = match with_reader(clusters, example) {
         Ok(clusters) => clusters,
-        Err(problem) => return stop(Some(problem)),
+        Err(problem) => return stopped_by(problem),
     };
     let check = |cluster| check(example, &book.database, cluster);
     let mut judgement = closest(&clusters, check);
     // "On Alder, use `-p x`" is about Alder, wherever it stands.
-    if let Some(passage) =
-        example.passage.as_ref().filter(|_| !judgement.diagnostics.is_empty() && book.database.clusters.len() > 1)
+    if let Some(passage) = &example.passage
+        && !judgement.diagnostics.is_empty()
+        && book.database.clusters.len() > 1
     {
         let mut others = clusters_in(passage.text(), &book.database).into_iter().map(|other| check(Some(other)));
         judgement = others.find(|other| other.diagnostics.is_empty()).unwrap_or(judgement);
@@ -46,6 +49,10 @@ pub fn judge(example: &Example, book: &Book) -> Judgement {
     apply_counter_example(example, &mut judgement);
     judgement.diagnostics.extend(unknown_rules(example));
     judgement
+}
+
+fn stopped_by(problem: Diagnostic) -> Judgement {
+    Judgement { diagnostics: vec![problem], ..Judgement::default() }
 }
 
 /// Judges a script file as `sbatch` would, on whichever of the clusters comes closest to running it.
@@ -65,15 +72,13 @@ fn check(example: &Example, database: &Database, cluster: Option<&ClusterData>) 
     let is_test = example.marks.has("test");
     match example.kind {
         Kind::Script => checker.scripts(&code, Origin::Block { is_file: is_test || example.download_name().is_some() }),
-        Kind::Commands if is_test => checker.commands(&code, &mut Shell::new(Style::Script, example.earlier)),
-        Kind::Commands => {
-            let style = if Label::of(&example.language) == Label::Plain { Style::Unlabelled } else { Style::Listed };
-            checker.commands(&code, &mut Shell::new(style, example.earlier));
-        }
+        Kind::Commands if is_test => checker.commands(&code, Style::Script),
+        Kind::Commands if Label::of(&example.language) == Label::Plain => checker.commands(&code, Style::Unlabelled),
+        Kind::Commands => checker.commands(&code, Style::Listed),
         Kind::Session => checker.session(&code, &example.language),
         Kind::Other => checker.embedded(&code),
         Kind::InlineCommand if code.text().starts_with('#') => checker.scripts(&code, Origin::Block { is_file: false }),
-        Kind::InlineCommand => checker.commands(&code, &mut Shell::new(Style::Inline, example.earlier)),
+        Kind::InlineCommand => checker.commands(&code, Style::Inline),
         Kind::InlineOptions => checker.options(&code),
         Kind::InlineModule => checker.module_mention(&code),
     }
@@ -156,7 +161,10 @@ fn apply_counter_example(example: &Example, judgement: &mut Judgement) {
     };
     judgement.diagnostics.retain(|problem| asks_slurm && !problem.rule.is_named_by("slurm/*"));
     // Without a cluster, it may be refused for a reason that cannot be seen.
-    if let Some(mark) = mark.filter(|_| !is_refused && judgement.is_checked && judgement.cluster.is_some())
+    if let Some(mark) = mark
+        && !is_refused
+        && judgement.is_checked
+        && judgement.cluster.is_some()
         && !example.kind.is_inline()
         && !waivers(example).any(|(name, _)| NOT_REJECTED.is_named_by(name))
     {
@@ -166,7 +174,7 @@ fn apply_counter_example(example: &Example, judgement: &mut Judgement) {
 }
 
 /// The rules that `allow=` marks name.
-fn waivers(example: &Example) -> impl Iterator<Item = (&str, &crate::source::Span)> {
+fn waivers(example: &Example) -> impl Iterator<Item = (&str, &Span)> {
     let marks = example.marks.0.iter().filter(|mark| mark.name == "allow");
     marks.flat_map(|mark| mark.value.iter().flat_map(|names| names.split([',', ' '])).map(|name| (name, &mark.span)))
 }

@@ -1,8 +1,10 @@
 //! The check phase: what is wrong with pages that parse and resolve, and with job scripts.
 //!
 //! `judge` picks an example's cluster and applies its marks. A `checker` then reads it as a `script` or as `commands`,
-//! which pass what they meet to `request` (and so to `crates/slurm`), `modules`, `cuda` and `shell`.
+//! which pass what they meet to `launch` and `request` (and so to `crates/slurm`), `modules`, `nvcc` and `shell`. What
+//! runs in a job is held against its `allocation`, and what is loaded there against its GPUs, in `cuda`.
 
+mod allocation;
 mod anchors;
 mod checker;
 mod code;
@@ -10,7 +12,9 @@ mod commands;
 mod cuda;
 pub mod fix;
 mod judge;
+mod launch;
 mod modules;
+mod nvcc;
 mod page;
 mod parts;
 mod request;
@@ -18,12 +22,12 @@ mod script;
 mod shell;
 mod summaries;
 
+pub(crate) use allocation::GPU_PROGRAMS;
 pub use anchors::anchor_links;
 pub use checker::{Judgement, Ruling};
-pub(crate) use commands::GPU_PROGRAMS;
 pub use judge::{judge, lint, on_closest_cluster};
 pub use modules::is_hidden_module;
-pub(crate) use modules::{OTHER_COMMANDS as OTHER_MODULE_COMMANDS, Wanted};
+pub(crate) use modules::{Action as ModuleAction, Call as ModuleCall, Wanted};
 pub use page::{Standing, examples};
 pub use request::diagnostic;
 pub use summaries::{excuse_macros, fold_site_options};

@@ -22,7 +22,7 @@ pub struct Standing {
 impl Standing {
     /// The standing of an example that was judged for this book.
     pub fn of(judgement: &Judgement, book: &Book) -> Self {
-        let cluster = judgement.cluster.as_ref().filter(|_| judgement.has_passed());
+        let cluster = if judgement.has_passed() { judgement.cluster.as_ref() } else { None };
         Self {
             is_checked: judgement.is_checked,
             against: cluster.map(|name| book.database.clusters[name].title().to_owned()),

@@ -20,7 +20,9 @@ pub(super) fn split(text: &str, passages: &[Passage]) -> Vec<Range<usize>> {
     // Where the latest run of directives starts, and where each option of this part was given.
     let (mut run, mut given) = (0, FxHashMap::default());
     let mut cut = |start: &mut usize, end: usize, next: usize| {
-        parts.extend(Some(*start..end).filter(|part| !text[part.clone()].trim().is_empty()));
+        if !text[*start..end].trim().is_empty() {
+            parts.push(*start..end);
+        }
         *start = next;
     };
     for (at, line) in lines(text).filter(|(at, _)| !is_data(passages, *at)) {
@@ -62,11 +64,7 @@ fn is_or(line: &str) -> bool {
 /// A directive's first option, and a name that it shares with its alternatives.
 fn first_option(line: &str) -> Option<(&str, &str)> {
     let word = line.strip_prefix("#SBATCH")?.split_whitespace().next()?;
-    let name = if word.starts_with("--") {
-        word.split('=').next()?
-    } else {
-        word.get(..2).filter(|_| word.starts_with('-'))?
-    };
+    let name = if word.strip_prefix('-')?.starts_with('-') { word.split('=').next()? } else { word.get(..2)? };
     let family = match name {
         "--mem" | "--mem-per-cpu" | "--mem-per-gpu" => "memory",
         "--gres" | "--gpus" | "--gpus-per-node" | "--gpus-per-task" | "-G" => "GPUs",

@@ -3,20 +3,21 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use slurm::{Admission, Command, Component, Fact, Finding, Job, Kind, Mode, Request, UNKNOWN, Verdict, Word};
+use slurm::{Admission, Command, Fact, Finding, JobOption, Kind, Mode, Request, UNKNOWN, Verdict, Word};
 
+use super::allocation::Allocation;
 use super::checker::{Checker, Ruling};
 use super::code::Code;
 use crate::database::ClusterData;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::rules::{self, slurm::NO_GPU};
-use crate::shell::syntax;
+use crate::rules;
+use crate::shell::syntax::{self, SimpleCommand};
 use crate::source::Span;
 
 /// Enough to show what forbids a request, without burying the message.
 const MOST_FACTS: usize = 3;
 
-static NO_CLUSTER: LazyLock<slurm::Cluster> = LazyLock::new(slurm::Cluster::default);
+pub(super) static NO_CLUSTER: LazyLock<slurm::Cluster> = LazyLock::new(slurm::Cluster::default);
 
 /// How much of a request is in view.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,19 +27,8 @@ pub(super) enum Form {
     Fragment,
     /// It may be a step, to which the site's rules for jobs do not apply.
     PerhapsStep,
-    /// It uses an allocation, so only its syntax can be wrong.
+    /// It uses an allocation, so the limits on jobs are not its concern.
     Step,
-}
-
-/// What a request has won, for the commands that then run in it.
-#[derive(Default)]
-pub(super) struct Allocation {
-    /// What each component gets.
-    pub(super) jobs: Vec<Job>,
-    /// The option that asks for GPUs.
-    pub(super) gpu_option: Option<Span>,
-    /// The request, if it certainly has no GPU and that is not yet reported.
-    pub(super) without_gpus: Option<Span>,
 }
 
 /// A finding as a diagnostic at `span`, with the lines of the database that it rests on.
@@ -67,11 +57,11 @@ impl<'a> Checker<'a> {
 
     /// Options that stand alone in running text, and may be any command's.
     pub(super) fn options(&mut self, code: &Code) {
-        let (Some(cluster), Some(words)) = (self.slurm(), syntax::parse(code.text(), &code.holes).commands.pop())
-        else {
+        let syntax = syntax::parse(code.text(), &code.holes);
+        let (Some(cluster), Some(SimpleCommand { words, .. })) = (self.slurm(), syntax.commands.first()) else {
             return;
         };
-        let read = |command| self.read(command, &words, cluster, Form::Fragment);
+        let read = |command| self.read(command, words, cluster, Form::Fragment);
         let has_all = |request: &Request| request.findings.iter().all(|finding| finding.kind != Kind::UnknownOption);
         let request = [Command::Sbatch, Command::Srun, Command::Salloc].into_iter().map(read).find(has_all);
         let request = request.unwrap_or_else(|| read(Command::Sbatch));
@@ -94,7 +84,7 @@ impl<'a> Checker<'a> {
         admission.findings.retain(|finding| form != Form::PerhapsStep || finding.kind != Kind::SiteRule);
         for finding in &admission.findings {
             let mut problem = self.explain(finding, code, &place, cluster);
-            if finding.facts.contains(&Fact::Partitions) && self.in_page {
+            if finding.facts.contains(&Fact::Partitions) {
                 problem = problem.help(self.other_home(request));
             }
             self.report(problem);
@@ -105,51 +95,51 @@ impl<'a> Checker<'a> {
         let Admission { verdict, jobs, .. } = admission;
         let is_whole = !request.fragment;
         self.found.submissions.push(Ruling { request: request.clone(), is_whole, verdict, jobs: jobs.clone() });
-        let Some(cluster) =
-            cluster.filter(|_| self.cluster.is_some_and(|own| own.name == cluster.map_or("", |to| &to.name)))
-        else {
-            return Allocation::default();
-        };
-        let options = || request.components.iter().flat_map(|component| &component.options);
-        let gpu_option = options().rfind(|option| option.name == "gres" || option.name.starts_with("gpus"));
-        let gpu_option = gpu_option.map(|option| code.mapped.span(option.span.clone()));
-        let mut allocation = Allocation { jobs, gpu_option, without_gpus: None };
-        if let ([component], [job], true) = (&request.components[..], &allocation.jobs[..], is_whole)
-            && !component.asks_for_gpus()
-            && component.get("exclusive").is_none()
-            && job.gpus() == 0
-        {
-            match gpu_partition(component, job, &cluster.slurm) {
-                Some((name, option)) => {
-                    let message = format!("this job is sent to `{name}` but asks for no GPU, so it gets none");
-                    self.report(code.fault(&NO_GPU, option, message).help("add `--gres=gpu:1`".to_owned()));
-                }
-                None if cluster.slurm.nodes.iter().any(has_gpus) => {
-                    allocation.without_gpus = Some(code.mapped.span(place))
-                }
-                None => {}
-            }
+        if cluster.is_some_and(|cluster| self.is_own(cluster)) {
+            self.allocate(request, jobs, code, place)
+        } else {
+            Allocation::default()
         }
-        allocation
+    }
+
+    /// Checks the partition that `sinfo` or `squeue` is asked about.
+    pub(super) fn query(&mut self, code: &Code, words: &[Word]) {
+        let Some(cluster) = self.cluster.filter(|cluster| cluster.is_slurm()) else { return };
+        let is_elsewhere = |word: &Word| word.text.starts_with("-M") || word.text.starts_with("--cluster");
+        let is_partition = |word: &Word| word.text.starts_with("-p") || word.text.starts_with("--partition");
+        let (Some(at), false) = (words.iter().position(is_partition), words.iter().any(is_elsewhere)) else { return };
+        let is_joined = !matches!(&*words[at].text, "-p" | "--partition");
+        let Some(option) = words.get(at..at + if is_joined { 1 } else { 2 }) else { return };
+        let request = self.read(Command::Sbatch, option, &cluster.slurm, Form::Fragment);
+        let findings = slurm::admit(&cluster.slurm, None, &request).findings;
+        for finding in findings.iter().filter(|finding| finding.facts.contains(&Fact::Partitions)) {
+            let problem = self.explain(finding, code, &words[0].span, Some(cluster));
+            self.report(problem.help(self.other_home(&request)));
+        }
+    }
+
+    fn is_own(&self, cluster: &ClusterData) -> bool {
+        self.cluster.is_some_and(|own| own.name == cluster.name)
     }
 
     /// Says so if a partition that this cluster lacks is another's.
     fn other_home(&self, request: &Request) -> Option<String> {
-        let partition = request.components.first()?.get("partition")?.value.as_deref()?;
-        let has_it = |cluster: &&ClusterData| cluster.slurm.partition(partition).is_some();
-        let name =
-            &self.database.clusters.values().find(has_it).filter(|_| self.cluster.filter(has_it).is_none())?.name;
+        let partition = option(request, "partition")?.value.as_deref()?;
+        let has_it = |cluster: &ClusterData| cluster.slurm.partition(partition).is_some();
+        if !self.in_page || self.cluster.is_some_and(has_it) {
+            return None;
+        }
+        let name = &self.database.clusters.values().find(|other| has_it(other))?.name;
         Some(format!("`{partition}` is a partition of `{name}`; if the example is for that, mark it `cluster={name}`"))
     }
 
     /// The cluster that a request goes to, which `--clusters` can change.
     fn destination(&self, request: &Request) -> Option<&'a ClusterData> {
-        let Some(names) = request.components.first().and_then(|first| first.get("clusters")?.value.as_deref()) else {
+        let Some(names) = option(request, "clusters").and_then(|option| option.value.as_deref()) else {
             return self.cluster;
         };
         let mut named = names.split(',').filter_map(|name| self.database.find(name)).filter(|other| other.is_slurm());
-        let is_own = |other: &ClusterData| self.cluster.is_some_and(|own| own.name == other.name);
-        named.clone().find(|other| is_own(other)).or_else(|| named.next())
+        named.clone().find(|other| self.is_own(other)).or_else(|| named.next())
     }
 
     fn explain(
@@ -167,6 +157,7 @@ impl<'a> Checker<'a> {
         let safe = finding.fix.as_ref().filter(|fix| fix.safe);
         problem.fix = safe.and_then(|fix| code.fix(fix.span.clone(), &fix.replacement));
         let doubt = match self.cluster {
+            _ if !self.in_page => None,
             Some(own) if finding.rests_on_default && own.slurm.site.is_opaque() => {
                 Some("a submit plug-in may change this job's defaults: describe it under `site` in the cluster's file")
             }
@@ -178,7 +169,7 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         };
-        if let Some(doubt) = doubt.filter(|_| self.in_page) {
+        if let Some(doubt) = doubt {
             problem.severity = Severity::Warning;
             problem.help = Some(problem.help.take().map_or(doubt.to_owned(), |help| format!("{help}; but {doubt}")));
         }
@@ -186,17 +177,16 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn has_gpus(group: &slurm::NodeGroup) -> bool {
-    group.gpus().next().is_some()
+/// The options of all of a request's components.
+pub(super) fn options(request: &Request) -> impl DoubleEndedIterator<Item = &JobOption> {
+    request.components.iter().flat_map(|component| &component.options)
 }
 
-/// The partition that a job names, and the option that does, if nobody would choose it but for its GPUs.
-fn gpu_partition<'a>(component: &Component, job: &'a Job, cluster: &slurm::Cluster) -> Option<(&'a str, Range<usize>)> {
-    let name = job.partition.as_deref()?;
-    let option = component.get("partition").filter(|option| option.value.as_deref() == Some(name))?;
-    let is_all_gpus = |name: &str| cluster.groups_in(name).all(|(_, group)| has_gpus(group));
-    let is_usual = |partition: &slurm::Partition| partition.default != Some(false) && !is_all_gpus(&partition.name);
-    let is_special = cluster.groups_in(name).next().is_some() && cluster.partitions.iter().any(is_usual);
-    (is_all_gpus(name) && (is_special || name.to_ascii_lowercase().contains("gpu")))
-        .then(|| (name, option.span.clone()))
+/// The option of that long name in a request's first component.
+pub(super) fn option<'a>(request: &'a Request, name: &str) -> Option<&'a JobOption> {
+    request.components.first()?.get(name)
+}
+
+pub(super) fn has_any(request: &Request, names: &[&str]) -> bool {
+    options(request).any(|option| names.contains(&&*option.name))
 }

@@ -9,7 +9,7 @@ use super::checker::Checker;
 use super::code::Code;
 use super::commands::{Inside, Shell, Style};
 use super::parts::{self, is_data};
-use super::request::Form;
+use super::request::{Form, has_any, options};
 use crate::example::{Earlier, placeholders};
 use crate::mapped::{line_around, lines};
 use crate::rules;
@@ -90,9 +90,12 @@ impl Checker<'_> {
         let has_shebang = text.trim_start().starts_with("#!") || text.starts_with(['#', '!']) && is_shell_path(text);
         let is_body = |(_, line): &(usize, &str)| !line.trim().is_empty() && !line.trim_start().starts_with('#');
         let body = lines(text).find(is_body);
-        // An ellipsis that touches the directives stands for more of them.
-        let last = text[..body.map_or(text.len(), |(at, _)| at)].rfind("#SBATCH").unwrap_or(0);
-        let header = 0..line_around(text, text.len().min(line_around(text, last).end + 1)).end;
+        // An ellipsis that touches the directives stands for more of them, unless it is a command's argument.
+        let last = line_around(text, text[..body.map_or(text.len(), |(at, _)| at)].rfind("#SBATCH").unwrap_or(0));
+        let next = line_around(text, text.len().min(last.end + 1));
+        let is_command = text[next.clone()].trim_start().starts_with(|c: char| c.is_alphabetic() || "/$".contains(c))
+            || text[next.clone()].trim_start().starts_with("./");
+        let header = 0..if is_command { last.end } else { next.end };
         let fragment = match origin {
             Origin::File => false,
             Origin::Quoted { is_fragment: true, .. } => true,
@@ -106,9 +109,9 @@ impl Checker<'_> {
         let form = if fragment { Form::Fragment } else { Form::Whole };
         shell.allocation = self.submit(&request, form, code, place.clone());
 
-        let options = || request.components.iter().flat_map(|component| &component.options);
-        let is_named = place.start == 0 && options().any(|option| option.name == "job-name");
-        let seems_whole = matches!(origin, Origin::Block { is_file } if is_file || is_named) && options().count() > 1;
+        let is_named = place.start == 0 && has_any(&request, &["job-name"]);
+        let seems_whole =
+            matches!(origin, Origin::Block { is_file } if is_file || is_named) && options(&request).count() > 1;
         if seems_whole && !has_shebang && body.is_some() && !code.has_ellipsis(0..text.len()) {
             let message = "this looks like a whole script, and sbatch refuses one that does not start with `#!`";
             let problem = code.fault(rules::slurm::of(Kind::Shebang), line_around(text, 0), message);

@@ -49,7 +49,7 @@ impl Checker<'_> {
             if *kind == FaultKind::Continuation && text.trim_end() == "\\" {
                 problem.fix = code.fix(range.clone(), "\\");
             }
-            self.report_as(*rule == SYNTAX && style == Style::Script, problem);
+            self.report_as(*rule != HERE_DOCUMENT && style == Style::Script, problem);
             // What follows a fault in a script may be read wrongly.
             if *rule == SYNTAX && *kind != FaultKind::Empty {
                 break;
@@ -61,11 +61,12 @@ impl Checker<'_> {
     pub(super) fn typography(&mut self, code: &Code, words: &[Word], first: usize) {
         let name = words[0].text.as_str();
         let is_command = name.starts_with(|c: char| c.is_ascii_lowercase() || "./".contains(c)) && !name.ends_with(':');
+        if matches!(name, "echo" | "printf") || !is_command {
+            return;
+        }
         for word in words[first..].iter().filter(|word| !word.text.is_ascii()) {
             let written = &code.text()[word.span.clone()];
-            if matches!(name, "echo" | "printf") || !is_command {
-                return;
-            } else if let Some(dashes) = wrong_dashes(written) {
+            if let Some(dashes) = wrong_dashes(written) {
                 let option = &written[dashes.len()..];
                 let is_letter = option.len() == 1 && dashes.chars().count() == 1;
                 let is_long = dashes.chars().count() > 1 || option.contains('=') || SLURM_TOOLS.contains(&name);
@@ -73,10 +74,12 @@ impl Checker<'_> {
                 let message = format!("`{written}` starts with a typographic dash, so it is not an option");
                 let mut problem = code.fault(&TYPOGRAPHIC_DASH, word.span.clone(), message);
                 let start = word.span.start;
-                problem.fix = code.fix(start..start + dashes.len(), hyphens).filter(|_| is_letter || is_long);
-                let help =
-                    if is_letter || is_long { format!("write `{hyphens}{option}`") } else { "use hyphens".into() };
-                self.report(problem.help(help));
+                problem.help = Some("use hyphens".to_owned());
+                if is_letter || is_long {
+                    problem.fix = code.fix(start..start + dashes.len(), hyphens);
+                    problem.help = Some(format!("write `{hyphens}{option}`"));
+                }
+                self.report(problem);
             } else if written.starts_with(['“', '‘']) || written.contains("=“") || written.contains("=‘") {
                 let problem = code.fault(&TYPOGRAPHIC_QUOTE, word.span.clone(), "the shell does not read curly quotes");
                 self.report_as(false, problem.help("use straight quotes".to_owned()));

@@ -32,7 +32,9 @@ pub fn fold_site_options(diagnostics: &mut Vec<Diagnostic>) {
         is_doubt.then(|| problem.message.split('`').nth(1).map(str::to_owned)).flatten()
     };
     let mut uses: FxHashMap<String, usize> = FxHashMap::default();
-    diagnostics.iter().filter_map(option).for_each(|name| *uses.entry(name).or_default() += 1);
+    for name in diagnostics.iter().filter_map(option) {
+        *uses.entry(name).or_default() += 1;
+    }
     diagnostics.retain_mut(|problem| match option(problem).and_then(|name| uses.get_mut(&name)) {
         Some(0) => false,
         Some(uses) if *uses >= HABIT => {

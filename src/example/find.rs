@@ -5,12 +5,12 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::inline::{self, Topic};
-use super::{Earlier, Example, Kind, Surroundings, placeholders};
+use super::{Earlier, Example, Kind, Surroundings, annotations, placeholders};
 use crate::mapped::Mapped;
 use crate::markdown::{CodeBlock, Document, Item, Marks, Node};
 use crate::page::Context;
 use crate::shell::session::{self, Label};
-use crate::shell::{is_directive, is_scheduler_error};
+use crate::shell::{is_directive, is_failure};
 
 /// The longest paragraph, such as "This gives:", that only joins a command to its result.
 const LINKING_WORDS: usize = 60;
@@ -38,7 +38,11 @@ pub fn find(document: &Document<'_>, page: &Context<'_>) -> Vec<(usize, Example)
                 kind,
                 language: String::new(),
                 span: text.span(0..text.text().len()),
-                placeholders: if kind == Kind::Other { Vec::new() } else { placeholders::find(text.text()) },
+                placeholders: match kind {
+                    Kind::Other => Vec::new(),
+                    _ if kind.is_inline() => placeholders::find_in_prose(text.text()),
+                    _ => placeholders::find(text.text()),
+                },
                 text,
                 marks,
                 clues,
@@ -71,14 +75,14 @@ pub fn find(document: &Document<'_>, page: &Context<'_>) -> Vec<(usize, Example)
                 let Some(kind) = kind_of(block) else { continue };
                 let text = match kind {
                     Kind::Other => block.code.clone(),
-                    _ => placeholders::without_annotations(&block.code),
+                    _ => annotations::removed(&block.code),
                 };
                 let next = next_block(&document.items[index + 1..]);
                 let found = Example {
                     language: block.language.clone(),
                     span: block.span.clone(),
                     output: next.filter(|(next, _)| is_output(next)).map(|(next, _)| next.code.clone()),
-                    is_shown_failing: next.is_some_and(|(next, gap)| gap <= LINKING_WORDS && quotes_refusal(next)),
+                    is_shown_failing: next.is_some_and(|(next, gap)| gap <= LINKING_WORDS && quotes_failure(next)),
                     is_generated: block.is_generated,
                     ..example(kind, text, &block.marks)
                 };
@@ -142,11 +146,10 @@ fn next_block<'a>(items: &'a [Item<'_>]) -> Option<(&'a CodeBlock, usize)> {
     None
 }
 
-/// Whether a block shows the scheduler's error, and no request of its own that the error could be about.
-fn quotes_refusal(block: &CodeBlock) -> bool {
-    let is_plain_submission =
-        |line: &&str| line.contains("sbatch ") && !line.contains(" -") && !is_scheduler_error(line);
-    block.code.text().lines().find(|line| !is_plain_submission(line)).is_some_and(is_scheduler_error)
+/// Whether a block shows an error, and no request of its own that the error could be about.
+fn quotes_failure(block: &CodeBlock) -> bool {
+    let is_plain_submission = |line: &&str| line.contains("sbatch ") && !line.contains(" -") && !is_failure(line);
+    block.code.text().lines().find(|line| !is_plain_submission(line)).is_some_and(is_failure)
 }
 
 impl Earlier {

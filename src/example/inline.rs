@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use slurm::{Cluster, Command, Mode, Request, Word};
 
-use super::Kind;
+use super::{COMMANDS, Kind};
 use crate::shell::{is_dash, wrong_dashes};
 
 /// How the names of options start that only Slurm has, so that a slip in one is still known as Slurm's.
@@ -29,13 +29,13 @@ pub(super) fn kind_of(code: &str, topic: Topic) -> Option<Kind> {
     let has_arguments = first.len() < code.trim().len();
     if first.starts_with(is_dash) && is_slurm_options(code, topic) {
         Some(Kind::InlineOptions)
-    } else if has_arguments && matches!(first, "#SBATCH" | "sbatch" | "srun" | "salloc" | "module" | "ml") {
+    } else if has_arguments && COMMANDS.contains(&first) {
         Some(Kind::InlineCommand)
     } else if code.split_whitespace().any(|word| wrong_dashes(word).is_some() || is_own_option(word))
         && !first.starts_with('#')
     {
         // A site's wrapper, or any command with a typographic dash.
-        Some(Kind::InlineCommand).filter(|_| has_arguments || wrong_dashes(first).is_some())
+        (has_arguments || wrong_dashes(first).is_some()).then_some(Kind::InlineCommand)
     } else {
         is_module(code).then_some(Kind::InlineModule)
     }
@@ -84,7 +84,8 @@ fn is_slurm_options(code: &str, topic: Topic) -> bool {
         return false;
     }
     let is_shared = |word: &&str| {
-        option_name(word).is_some_and(|name| SHARED_OPTIONS.contains(&name)) && !word.contains(':') | word.contains('=')
+        option_name(word).is_some_and(|name| SHARED_OPTIONS.contains(&name))
+            && (!word.contains(':') || word.contains('='))
     };
     // Docker's `--gpus all`, and pip's `--constraint pins.txt`.
     let is_foreign = ["=all", " all", "device=", ".txt"].iter().any(|sign| code.contains(sign));

@@ -2,6 +2,7 @@
 //!
 //! Finding them needs no database, so [`check::judge`](crate::check::judge) can judge them again when it changes.
 
+mod annotations;
 mod find;
 mod inline;
 pub mod placeholders;
@@ -14,6 +15,9 @@ pub use surroundings::{Clue, Surroundings, clusters_in, clusters_of};
 use crate::mapped::Mapped;
 use crate::markdown::Marks;
 use crate::source::Span;
+
+/// The words that start a line to Slurm or to the module system.
+const COMMANDS: &[&str] = &["#SBATCH", "sbatch", "srun", "salloc", "sinfo", "squeue", "module", "ml"];
 
 /// One block of code, or one mention in running text.
 #[derive(Debug, Clone)]
@@ -36,7 +40,7 @@ pub struct Example {
     pub passage: Option<Span>,
     /// The block marked `output` that follows it.
     pub output: Option<Mapped>,
-    /// Whether the next block quotes the scheduler's refusal of it.
+    /// Whether the next block quotes the error that it gives.
     pub is_shown_failing: bool,
     /// Whether a directive wrote its text.
     pub is_generated: bool,

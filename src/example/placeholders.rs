@@ -1,8 +1,9 @@
-//! Finds the parts of an example that its reader is meant to replace, and the annotation marks that are no part of it.
+//! Finds the parts of an example that its reader is meant to replace.
 
 use std::ops::Range;
 
-use crate::mapped::{Mapped, lines};
+use super::COMMANDS;
+use crate::mapped::lines;
 
 /// No placeholder is longer.
 const LONGEST: usize = 80;
@@ -63,6 +64,15 @@ pub struct Placeholder {
 
 /// The placeholders of a text, in order and apart from each other.
 pub fn find(text: &str) -> Vec<Placeholder> {
+    scan(text, false)
+}
+
+/// The same for a mention in running text, where `--gres=gpu:1-4` and `--qos=long/short` stand for several values.
+pub fn find_in_prose(text: &str) -> Vec<Placeholder> {
+    scan(text, true)
+}
+
+fn scan(text: &str, is_prose: bool) -> Vec<Placeholder> {
     let mut found = Vec::new();
     let mut is_continued = false;
     for (start, line) in lines(text) {
@@ -71,7 +81,7 @@ pub fn find(text: &str) -> Vec<Placeholder> {
         let mut ranges = marked(line, is_request);
         let mut values = Vec::new();
         if is_request {
-            described(line, &mut ranges, &mut values);
+            described(line, is_prose, &mut ranges, &mut values);
             ranges.sort_by_key(|range| (range.start, usize::MAX - range.end));
             ranges.dedup_by(|next, kept| {
                 let overlaps = next.start < kept.end;
@@ -103,7 +113,7 @@ fn name(written: &str, option: Option<&str>) -> Option<String> {
 
 /// Whether a line speaks to Slurm or to the module system, where placeholders take more forms.
 fn is_request(line: &str) -> bool {
-    let is_command = |word| matches!(word, "#SBATCH" | "sbatch" | "srun" | "salloc" | "module" | "ml");
+    let is_command = |word| COMMANDS.contains(&word);
     let text = line.trim_start();
     let is_remark = text.starts_with('#') && !text.starts_with("#SBATCH");
     !is_remark && (text.starts_with('-') || text.contains(" --") || text.split([' ', '(']).any(is_command))
@@ -124,7 +134,7 @@ fn marked(line: &str, is_request: bool) -> Vec<Range<usize>> {
         let (before, rest) = line.split_at(at + offset);
         let rest = &rest[..rest.floor_char_boundary(LONGEST)];
         let length = match rest.as_bytes()[0] {
-            b'<' => angled(before, rest).filter(|_| !is_c(before)),
+            b'<' if !is_c(before) => angled(before, rest),
             b'[' if is_request => bracketed(before, rest),
             b'{' if is_request && !before.ends_with('$') => braced(before, rest),
             // What a macro of another tool leaves, when it cannot be expanded.
@@ -178,8 +188,14 @@ fn ellipsis(before: &str, rest: &str) -> Option<usize> {
 
 /// Adds the words that describe a value and are none, such as `my_account`, `HH:MM:SS` and the `N` of `gpu:N`.
 /// Also notes the whole value of each option that takes a name.
-fn described(line: &str, ranges: &mut Vec<Range<usize>>, values: &mut Vec<(Range<usize>, &'static str)>) {
+fn described(
+    line: &str,
+    is_prose: bool,
+    ranges: &mut Vec<Range<usize>>,
+    values: &mut Vec<(Range<usize>, &'static str)>,
+) {
     let offset = |part: &str| part.as_ptr().addr() - line.as_ptr().addr();
+    let place = |part: &str| offset(part)..offset(part) + part.len();
     let mut words = line.split_ascii_whitespace().peekable();
     let mut names_modules = false;
     while let Some(word) = words.next().filter(|word| *word == "#SBATCH" || !word.starts_with('#')) {
@@ -199,22 +215,43 @@ fn described(line: &str, ranges: &mut Vec<Range<usize>>, values: &mut Vec<(Range
             };
             let is_it = |(long, short): &&(&str, &str)| name.starts_with(long) || (name == *short && !name.is_empty());
             let (named, numeric) = (NAMED.iter().find(is_it), NUMERIC.iter().find(is_it));
-            let next = || words.next_if(|next| !next.starts_with(['-', '#']));
-            let Some(value) = named.or(numeric).and_then(|_| joined.or_else(next)) else { continue };
+            let Some((option, _)) = named.or(numeric) else { continue };
+            let Some(value) = joined.or_else(|| words.next_if(|next| !next.starts_with(['-', '#']))) else { continue };
             let value = value.trim_matches(['"', '\'']);
-            values.extend(named.map(|(option, _)| (offset(value)..offset(value) + value.len(), *option)));
+            values.extend(named.map(|(option, _)| (place(value), *option)));
+            if is_prose && let Some(choices) = notation(option, value) {
+                ranges.push(place(choices));
+            }
             (value, numeric.is_some() && !matches!(name, "gres-flags" | "mem-bind"))
         };
         let fields = || value.split(|c| ":,/@.&|%=\"'".contains(c) || (is_numeric && c == '['));
         let is_dummy = |field: &&str| is_description(field, is_numeric) && !line[..offset(field)].ends_with('%');
-        let mut dummies = fields().filter(is_dummy).map(|field| offset(field)..offset(field) + field.len());
+        let mut dummies = fields().filter(is_dummy).map(place);
         if (value.starts_with('#') && value.len() <= 3) || value.contains('?') || value.ends_with(':') {
-            ranges.push(offset(value)..offset(value) + value.len());
+            ranges.push(place(value));
         } else if (!is_numeric && !names_modules) || fields().all(|field| is_dummy(&field)) {
-            ranges.extend(dummies.next().map(|_| offset(value)..offset(value) + value.len()));
+            if dummies.next().is_some() {
+                ranges.push(place(value));
+            }
         } else {
             ranges.extend(dummies);
         }
+    }
+}
+
+/// The end of an option's value, if it gives a range, a sum or a choice in a way that Slurm does not read.
+fn notation<'a>(option: &str, value: &'a str) -> Option<&'a str> {
+    let amount = value.rsplit(':').next()?;
+    let is_sum = amount.ends_with('N') || ["..", "/", "*", "+", "×"].iter().any(|sign| amount.contains(sign));
+    let is_amount = amount.starts_with(|c: char| c.is_ascii_digit() || "Nn*".contains(c));
+    match option {
+        "partition" | "qos" | "account" | "constraint" | "mail-type" => value.contains('/').then_some(value),
+        // Slurm has ranges of its own for these.
+        "nodes" | "time" | "array" => (is_amount && is_sum).then_some(value),
+        "ntasks" | "tasks" | "cpus-per" | "gpus" | "gres" | "mem" | "tmp" => {
+            (is_amount && (is_sum || amount.contains(['-', '–']))).then_some(amount)
+        }
+        _ => None,
     }
 }
 
@@ -255,31 +292,6 @@ fn is_description(field: &str, is_numeric: bool) -> bool {
         && field.bytes().all(|byte| byte.is_ascii_uppercase() || b"_#-".contains(&byte))
         && !matches!(field, "UNLIMITED" | "INFINITE" | "NONE" | "GPU");
     is_wordy || is_possessive || is_shouted || field.contains("XX") || field.contains("xxx") || lower == "xx"
-}
-
-/// The text without Material's annotation marks: `# (1)!`, or a bare `(1)`, at the end of a line.
-pub fn without_annotations(code: &Mapped) -> Mapped {
-    let mut marks =
-        lines(code.text()).filter_map(|(at, line)| Some(at + annotation(line)?..at + line.len())).peekable();
-    if marks.peek().is_none() {
-        return code.clone();
-    }
-    let (mut kept, mut from) = (code.slice(0..0), 0);
-    for mark in marks {
-        kept.push_slice(code, from..mark.start);
-        from = mark.end;
-    }
-    kept.push_slice(code, from..code.text().len());
-    kept
-}
-
-/// Where the annotation mark that ends a line starts, with the space before it.
-fn annotation(line: &str) -> Option<usize> {
-    let number = line.trim_end().trim_end_matches('!').strip_suffix(')')?;
-    let before = number.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('(')?;
-    let code = before.trim_end().strip_suffix('#').unwrap_or(before);
-    let stands_apart = code.is_empty() || code.ends_with([' ', '\t']);
-    (matches!(number.len() - before.len(), 2 | 3) && stands_apart).then(|| code.trim_end().len())
 }
 
 #[cfg(test)]

@@ -4,8 +4,9 @@ rules! {
     /// Bash would refuse the script: a quote, bracket or `if` is left open, or a word is out of place. In a block that
     /// is not a whole script, and so may hold output, only what is left open is reported, as a warning.
     SYNTAX = Error "shell/syntax";
-    /// A space or a comment follows the `\` that was meant to continue a line.
-    CONTINUATION = Warning "shell/continuation";
+    /// A space or a comment follows the `\` that was meant to continue a line. In a block that is not a whole script,
+    /// it is a warning.
+    CONTINUATION = Error "shell/continuation";
     /// No line ends a here-document, often because its closing word is indented.
     HERE_DOCUMENT = Warning "shell/here-document";
     /// An option of any command starts with a typographic dash, as in `–Format`.

@@ -7,9 +7,13 @@ use slurm::Kind;
 use super::{Rule, Severity};
 
 rules! {
-    /// A job asks for no GPU, so it gets none, though it names a partition of GPU nodes or runs `nvidia-smi`.
-    NO_GPU = Warning "slurm/no-gpu";
-    /// `srun` runs inside another `srun`, and waits for resources that the outer one holds.
+    /// A job asks for no GPU, so it gets none, and yet runs a program such as `nvidia-smi`. It is a warning if the job
+    /// only names a partition or feature of GPU nodes, as one that compiles there may, or runs what `nvcc` has built,
+    /// and in `lint`, since `sbatch` may be given more options.
+    NO_GPU = Error "slurm/no-gpu";
+    /// An `srun` in a page's job script asks for more nodes or GPUs than the job has.
+    STEP_LIMIT = Error "slurm/step-limit";
+    /// `srun` runs inside another `srun`, and waits for ever unless the outer one leaves enough of the job free.
     NESTED_SRUN = Warning "slurm/nested-srun";
     /// An example is marked `rejected`, but Slurm would run it.
     NOT_REJECTED = Error "slurm/not-rejected";

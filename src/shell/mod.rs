@@ -22,8 +22,15 @@ pub fn is_directive(line: &str) -> bool {
 }
 
 /// Whether a line is an error as `sbatch`, `srun` or `salloc` prints it.
-pub fn is_scheduler_error(line: &str) -> bool {
+fn is_scheduler_error(line: &str) -> bool {
     let said = ["sbatch: ", "srun: ", "salloc: "].iter().find_map(|name| line.trim_start().strip_prefix(name));
     let starts = ["error", "fatal", "unrecognized", "invalid", "option"];
     said.is_some_and(|said| starts.iter().any(|start| said.starts_with(start)))
+}
+
+/// Whether a line is an error that an example may be there to show: the scheduler's, the module system's or CUDA's.
+pub fn is_failure(line: &str) -> bool {
+    const STARTS: &[&str] =
+        &["Lmod has detected", "ERROR:", "No devices were found", "NVIDIA-SMI has failed", "nvcc fatal"];
+    is_scheduler_error(line) || STARTS.iter().any(|start| line.trim_start().starts_with(start))
 }

@@ -90,9 +90,12 @@ pub fn split(language: &str, code: &str) -> Option<Session> {
         return None;
     }
     let is_remark = |line: &str| line.trim().is_empty() || (line.starts_with('#') && !line.starts_with("#!"));
-    let mut lines = Lines { code, at: 0, angle_prompts: false };
-    // `> ` is also a quotation and a continuation, so it is a prompt only where it comes first.
-    lines.angle_prompts = label != Label::Python && code.trim_start().starts_with("> ");
+    let mut lines = Lines { code, at: 0, bare_prompt: None };
+    lines.bare_prompt = match code.trim_start().get(..2) {
+        Some("> ") if label != Label::Python => Some(">"),
+        Some("% ") if label == Label::Console => Some("%"),
+        _ => None,
+    };
     while lines.prompt().is_none() {
         lines.take(0).filter(|line| label == Label::Console || is_remark(&code[line.text.clone()]))?;
     }
@@ -117,7 +120,8 @@ pub fn split(language: &str, code: &str) -> Option<Session> {
 struct Lines<'a> {
     code: &'a str,
     at: usize,
-    angle_prompts: bool,
+    /// A sign that also starts quotations or comments, and so is a prompt only where it comes first.
+    bare_prompt: Option<&'static str>,
 }
 
 impl<'a> Lines<'a> {
@@ -138,8 +142,7 @@ impl<'a> Lines<'a> {
         if let Some(length) = sign(line, ">>>") {
             return Some((Interpreter::Python, length));
         }
-        let angle = || sign(line, ">").filter(|_| self.angle_prompts);
-        shell_prompt(line).or_else(angle).map(|length| (Interpreter::Shell, length))
+        shell_prompt(line).or_else(|| sign(line, self.bare_prompt?)).map(|length| (Interpreter::Shell, length))
     }
 
     fn python_command(&mut self, prompt: usize) -> Vec<CommandLine> {
@@ -355,6 +358,7 @@ mod tests {
     #[test]
     fn text_may_come_before_the_first_prompt() {
         assert_split("bash", "«# List\n\n»‹$ ›ls\n");
+        assert_split("console", "‹% ›ls\n«a\n»‹% ›pwd");
         assert_split("console", "«Welcome\n»‹$›\n‹$ ›ls\n");
     }
 

@@ -20,12 +20,21 @@ const REDIRECTIONS: [&str; 12] = ["<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "
 /// What a shell text holds.
 #[derive(Debug, Default)]
 pub struct Syntax {
-    /// The words of each simple command, without assignments and redirections. None is empty.
-    pub commands: Vec<Vec<Word>>,
+    /// In the order in which they run.
+    pub commands: Vec<SimpleCommand>,
     /// Here-documents and quotations of several lines.
     pub passages: Vec<Passage>,
     /// What is wrong, in the order found.
     pub faults: Vec<Fault>,
+}
+
+/// A command's name and arguments.
+#[derive(Debug)]
+pub struct SimpleCommand {
+    /// Without assignments and redirections. There is at least one.
+    pub words: Vec<Word>,
+    /// Whether it may never run, or is free to fail: it is in an `if`, a `case` or a function, or beside `&&` or `||`.
+    pub is_conditional: bool,
 }
 
 /// Lines that are data to the shell.
@@ -88,7 +97,7 @@ pub fn parse(text: &str, holes: &[Range<usize>]) -> Syntax {
         };
         let fault = parser.suspect.take().map_or(fault, |quote| parser.unclosed(quote..quote + 1));
         parser.at = line_around(text, fault.range.start).end;
-        parser.found.commands.retain(|words| words[0].span.start < parser.at);
+        parser.found.commands.retain(|command| command.words[0].span.start < parser.at);
         parser.found.passages.retain(|passage| passage.body.start < parser.at);
         parser.found.faults.push(fault);
     }
@@ -192,14 +201,29 @@ impl<'a> Parser<'a> {
                 return Ok(has_command);
             }
             has_command = true;
-            self.nested(Self::command)?;
-            while self.eat("&&") || self.eat("||") || self.eat("|&") || self.eat("|") {
-                self.skip_lines();
+            let (first, mut is_conditional) = (self.found.commands.len(), false);
+            loop {
+                is_conditional |= matches!(self.bare_word(), "if" | "case");
                 self.nested(Self::command)?;
+                if self.eat("&&") || self.eat("||") {
+                    is_conditional = true;
+                } else if !(self.eat("|&") || self.eat("|")) {
+                    break;
+                }
+                self.skip_lines();
+            }
+            if is_conditional {
+                self.mark_conditional(first);
             }
             if !(self.is_at_closer() || self.peek() == Some(b'\n') || self.eat(";") || self.eat("&")) {
                 return Err(self.unexpected());
             }
+        }
+    }
+
+    fn mark_conditional(&mut self, first: usize) {
+        for command in &mut self.found.commands[first..] {
+            command.is_conditional = true;
         }
     }
 
@@ -237,7 +261,10 @@ impl<'a> Parser<'a> {
         self.at = opener.end;
         match word {
             "if" => self.conditional(&opener)?,
-            "while" | "until" => _ = self.body(&opener, &["do"]).and_then(|_| self.body(&opener, &["done"]))?,
+            "while" | "until" => {
+                self.body(&opener, &["do"])?;
+                self.body(&opener, &["done"])?;
+            }
             "for" | "select" => self.for_loop(&opener)?,
             "case" => self.case(&opener)?,
             "{" => _ = self.body(&opener, &["}"])?,
@@ -272,7 +299,13 @@ impl<'a> Parser<'a> {
         }
         self.skip_lines();
         let is_compound = matches!(self.bare_word(), "{" | "[[" | "if" | "for" | "while" | "until" | "case");
-        if is_compound || self.peek() == Some(b'(') { self.nested(Self::command) } else { Err(self.unexpected()) }
+        if !is_compound && self.peek() != Some(b'(') {
+            return Err(self.unexpected());
+        }
+        let first = self.found.commands.len();
+        self.nested(Self::command)?;
+        self.mark_conditional(first);
+        Ok(())
     }
 
     fn conditional(&mut self, opener: &Range<usize>) -> Step {
@@ -400,12 +433,15 @@ impl<'a> Parser<'a> {
         if read.is_ok() && words.len() == 1 && self.peek() == Some(b'(') {
             return self.function();
         }
-        self.found.commands.extend(Some(words).filter(|words| !words.is_empty() && read.is_ok()));
+        if read.is_ok() && !words.is_empty() {
+            self.found.commands.push(SimpleCommand { words, is_conditional: false });
+        }
         if self.at == start { Err(self.unexpected()) } else { read }
     }
 }
 
-fn is_assignment(word: &str) -> bool {
+/// Whether a word sets a variable.
+pub fn is_assignment(word: &str) -> bool {
     let rest = word.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
     rest.len() < word.len() && (rest.starts_with('=') || rest.starts_with("+=") || rest.starts_with('['))
 }

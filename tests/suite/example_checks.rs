@@ -67,7 +67,7 @@ pub(crate) fn assert_marked(book: &TestBook, pages: &[&str]) {
 }
 
 #[track_caller]
-fn assert_blocks(language: &str, blocks: &[&str]) {
+pub(crate) fn assert_blocks(language: &str, blocks: &[&str]) {
     let pages: Vec<String> = blocks.iter().map(|code| format!("```{language}\n{code}\n```")).collect();
     assert_marked(&oak(), &pages.iter().map(String::as_str).collect::<Vec<_>>());
 }
@@ -174,7 +174,7 @@ fn sessions_tell_requests_from_steps_and_output() {
             "$ srun -p gpu --gres=gpu:2 a\nsrun: error: QOSMaxGRESPerJob\n$ srun ⟦slurm/partition⟧-p old a",
             "$ id=$(sbatch --parsable ⟦slurm/partition⟧-p old job.sh)\n$ sbatch --dependency=afterok:$id b.sh",
             "$ sinteractive ⟦slurm/gpu-limit⟧--gres=gpu:2\n$ sinteractive -G 1",
-            "$ srun --pty bash\n$ ⟦?slurm/no-gpu⟧nvidia-smi",
+            "$ srun --pty bash\n$ ⟦slurm/no-gpu⟧nvidia-smi",
             "login$ srun -p gpu -G 1 --pty bash\na01$ ⟦?slurm/nested-srun⟧srun a\na01$ srun --overlap a",
             "$ sbatch ⟦slurm/time-limit⟧-t 5:00:00 --wrap hostname\n$ sbatch --help",
         ],
@@ -195,70 +195,76 @@ fn running_text_is_checked_where_it_is_slurms() {
             "With Slurm, `--gres`, `--ntasks/-n`, `--mem-per-*`, `--gres=gpu:N`, `--gres=gpu:4`, `#SBATCH --output` and `srun`.",
             "Not Slurm's: `--gpus all`, `--output=a`, `-p 8080`, `--format`, `cuda/include`, and –so to say– 1–2 or a/b.",
             "Slurm's `--ntasks-per-node × --nodes` and `--ntasks - 1`; a tool's `-partition 2x4`, `-mem` and `-la --qos=a`.",
+            "Slurm's `--gres=gpu:1-4`, `--gpus=1..4`, `--mem=4–8G`, `--gres=gpu:*`, `--ntasks=N*4`, `--partition=gpu/short`.",
+            "But `⟦slurm/gres⟧--gres=gpu:v100:1-4`, `⟦slurm/constraint⟧--constraint=old|older`, `sinfo ⟦slurm/partition⟧-p old`.",
+            "```sh\n#SBATCH ⟦slurm/gres⟧--gres=gpu:1-4\n```",
             "The tool takes `--time=1h` and `--nodes=a,b`.",
         ],
     );
 }
 
 #[test]
-fn modules_are_held_against_the_list() {
+fn a_job_with_no_gpu_is_an_error_once_it_needs_one() {
     assert_blocks(
         "bash",
         &[
-            "module load cuda gcc/12 devel/R/4.3.1-foss cuda/<version> $MINE\nml -gcc cuda/default\nml av gcc/9\nmodule load gcc/X.Y",
-            "ml ⟦module/unknown-version⟧gcc/9.1 ⟦?module/unknown-name⟧CUDA/12.4.1 ⟦module/unknown-version⟧devel/R/4.3.1-intel",
-            "module swap gcc ⟦module/unknown-version⟧gcc/9\nmodule ⟦module/unknown-command⟧laod gcc",
-            "module use ~/modules\nmodule load mine/1.0 gcc/15",
-            "module load ⟦?module/prerequisite⟧openmpi",
-            "module purge\nmodule load gcc ⟦module/prerequisite⟧openmpi/4.1.6",
-            "module load gcc/11.4.0\n```\n\n```bash\nmodule load openmpi",
-            "ml -t av gcc\nml -r spider '^gcc'\nml available\nml purge\nml gcc/11.4.0 openmpi -gcc",
+            "#!/bin/bash\n#SBATCH ⟦slurm/no-gpu⟧-p gpu\nnvidia-smi",
+            "#!/bin/bash\n#SBATCH -p short\nsrun ⟦slurm/no-gpu⟧nvidia-smi",
+            "sbatch ⟦slurm/no-gpu⟧--wrap 'nvidia-smi -L'",
+            "#!/bin/bash\n#SBATCH ⟦?slurm/no-gpu⟧-p gpu\nnvcc --version\n./a.out\nnvidia-smi --help",
+            "#!/bin/bash\n#SBATCH -p short\nif [ -e /dev/nvidia0 ]; then ⟦?slurm/no-gpu⟧nvidia-smi; fi",
+            "#!/bin/bash\n#SBATCH -p short\n⟦?slurm/no-gpu⟧nvidia-smi || true",
+            "#!/bin/bash\n#SBATCH -p <partition>\n⟦?slurm/no-gpu⟧nvidia-smi",
+            "#!/bin/bash\n#SBATCH -p short\nnvcc a.cu\n⟦?slurm/no-gpu⟧./a.out",
+            "salloc -p gpu,short ⟦?slurm/no-gpu⟧-C gpu_h100",
+            "$ srun -p gpu nvidia-smi\nNo devices were found",
+            "#!/bin/bash\n#SBATCH -p legacy --exclusive\nnvidia-smi",
         ],
     );
 }
 
 #[test]
-fn sticky_modules_outlast_a_purge_that_is_not_forced() {
-    assert_marked(
-        &TestBook::new().file(OAK_FILE, format!("{OAK}  StdEnv: {{sticky: true}}\n")),
-        &[
-            "```sh\nmodule purge\nmodule load ⟦?module/prerequisite⟧openmpi\n```",
-            "```sh\nmodule --force purge\nmodule load ⟦module/prerequisite⟧openmpi\n```",
-        ],
-    );
-}
-
-#[test]
-fn a_cuda_release_that_builds_for_an_earlier_gpu_of_the_generation_only_warns() {
-    assert_marked(
-        &TestBook::new().file(OAK_FILE, OAK.replace("{h100: 4}", "{l40s: 4}")),
-        &[
-            "```sh\nsalloc -p gpu -G l40s:1\nmodule load ⟦?cuda/too-old⟧cuda/11.7.1\n```",
-            "```sh\nsalloc -p gpu -G l40s:1\nmodule load ⟦cuda/too-old⟧cuda/8.0.61\n```",
-        ],
-    );
-}
-
-#[test]
-fn cuda_must_suit_the_gpu_and_the_driver() {
+fn a_step_must_fit_in_its_job() {
     assert_blocks(
         "bash",
         &[
-            "srun -p legacy -G 1 --pty bash\nmodule load ⟦cuda/too-new⟧cuda",
-            "salloc -p gpu --gres=gpu:a100:1\nmodule load ⟦cuda/driver⟧cuda/13.0.0",
-            "module load ⟦cuda/too-old⟧cudnn\nsrun -p gpu -C gpu_h100 -G 1 ./train",
-            "#!/bin/bash\n#SBATCH -p gpu -G 1\nmodule load ⟦?cuda/too-old⟧cuda/11.7.1",
-            "#!/bin/bash\n#SBATCH -p gpu -G a100:1\nmodule load cuda/11.7.1",
-            "#!/bin/bash\n#SBATCH -p gpu -G h100:1\nmodule load cuda/11.7.1\nmodule swap cuda cuda/12.4.1\n./a",
-            "#!/bin/bash\n#SBATCH -p short\nmodule load cuda/8.0.61\nnvcc a.cu",
+            "#!/bin/bash\n#SBATCH -p gpu -G 1\nsrun ⟦slurm/step-limit⟧--gres=gpu:2 a\nsrun --gres=gpu:1 a",
+            "#!/bin/bash\n#SBATCH -p multigpu -N 1 --gres=gpu:2\nsrun -n 4 ⟦slurm/step-limit⟧--gpus-per-task=1 a",
+            "#!/bin/bash\n#SBATCH -N 2\nsrun ⟦slurm/step-limit⟧-N 3 a\nsrun -N 1-4 a\nsrun ⟦slurm/step-limit⟧-G 1 a",
+            "#!/bin/bash\n#SBATCH -p multigpu -N 2 --gres=gpu:4\nsrun -N 2 -n 8 --gpus-per-task=1 a\nsrun -G 8 a",
+            "#!/bin/bash\n#SBATCH -p multigpu -n 8 --gres=gpu:1\nsrun -N 2 -G 2 a",
+            "#!/bin/bash\n#SBATCH -p multigpu -N <nodes> --gres=gpu:<count>\nsrun -N 2 -G 8 a",
+            "#!/bin/bash\n#SBATCH -N 1-4\nsrun -N 4 a\nsrun -N $N --gres=none a",
+            "#!/bin/bash\n#SBATCH -N 1\n[ $SLURM_NNODES = 2 ] && srun -N 2 a",
+            "#!/bin/bash\n#SBATCH -p legacy --exclusive\nsrun -G 2 a",
+            "#!/bin/bash\n#SBATCH -p gpu -N 1 -n 4 --gres=gpu:1\nsrun -n 4 --gres=gpu:1 a\nsrun -n 4 --gpus-per-node=1 a",
+            "#SBATCH -t 5\nsrun -N 2 -G 2 a",
         ],
     );
 }
 
 #[test]
-fn a_cuda_release_that_is_guessed_from_a_name_only_warns() {
-    let book = TestBook::new().file(OAK_FILE, OAK.split("modules:").next().unwrap());
-    assert_marked(&book, &["```sh\nsalloc -p gpu -G h100:1\nmodule load ⟦?cuda/too-old⟧cuda/11.7\n```"]);
+fn nothing_harmless_hides_a_fault() {
+    assert_blocks(
+        "bash",
+        &[
+            "#!/bin/bash\n#SBATCH ⟦slurm/time-limit⟧-t 9:00:00\npython train.py ...",
+            "salloc ⟦slurm/partition⟧-p old || echo 'ERROR: no job'",
+            "env A=1 salloc ⟦slurm/partition⟧-p old\nsudo sbatch ⟦slurm/partition⟧-p old a.sh",
+            "% salloc ⟦slurm/partition⟧-p old",
+        ],
+    );
+}
+
+#[test]
+fn a_query_names_a_partition_that_exists() {
+    assert_blocks(
+        "bash",
+        &[
+            "sinfo -N ⟦slurm/partition⟧-p old\nsqueue ⟦slurm/partition⟧--partition=gpu,old --me",
+            "sinfo -p gpu,short\nsinfo -p <name>\nsqueue -p partition_name\nsinfo -M far -p old\nsinfo -p secret\nsinfo -p",
+        ],
+    );
 }
 
 #[test]
@@ -271,6 +277,7 @@ fn shell_faults_are_reported_where_they_start() {
             "#!/bin/bash\n⟦shell/syntax⟧if true; then\n  <your code>",
             "cd ⟦?shell/syntax⟧${HOME\necho ${USER}",
             "srun -n 1 ⟦?shell/continuation⟧\\ \n  ./a",
+            "#!/bin/bash\n./a ⟦shell/continuation⟧\\ # why\n  --b",
             "#!/bin/bash\ncat <<⟦?shell/here-document⟧EOF\n  EOF",
             "#!/bin/bash\n#SBATCH -n 2\n⟦shell/missing-argument⟧srun -n 2\n⟦shell/missing-argument⟧cp a\nsrun ⟦?slurm/nested-srun⟧srun a",
             "grep ⟦?shell/typographic-quote⟧“a” ⟦shell/typographic-dash⟧–r .",
@@ -378,53 +385,12 @@ fn fix_makes_only_safe_repairs_and_keeps_a_files_own_form() {
 
 #[test]
 fn no_block_makes_the_checks_panic() {
+    #[rustfmt::skip]
     let pieces = [
-        "#!/bin/bash\n",
-        "#SBATCH ",
-        "srun ",
-        "salloc ",
-        "sbatch ",
-        "module load ",
-        "ml ",
-        "$ ",
-        "\n",
-        "\n",
-        " ",
-        "--gres=",
-        "-p ",
-        "--time",
-        "gpu:",
-        "cuda/",
-        "<",
-        ">",
-        "<<",
-        "EOF",
-        "[",
-        "]",
-        "{",
-        "}",
-        "(",
-        ")",
-        "$",
-        "\"",
-        "'",
-        "\\",
-        "#",
-        "–",
-        "é",
-        "…",
-        "...",
-        "=",
-        ":",
-        ";",
-        "|",
-        "if ",
-        "or",
-        "(1)",
-        "X",
-        "1",
-        "sinteractive ",
-        "%",
+        "#!/bin/bash\n", "#SBATCH ", "srun ", "salloc ", "sbatch ", "module load ", "ml ", "$ ", "\n", "\n", " ", "--gres=",
+        "-p ", "--time", "gpu:", "cuda/", "<", ">", "<<", "EOF", "[", "]", "{", "}", "(", ")", "$", "\"", "'", "\\", "#",
+        "–", "é", "…", "...", "=", ":", ";", "|", "if ", "or", "(1)", "X", "1", "sinteractive ", "%", "nvcc -arch=", "sm_",
+        "sinfo ", "--wrap ", "-N ", "@", "nvidia-smi",
     ];
     let mut random = fastrand::Rng::with_seed(4);
     let mut code = || (0..random.usize(1..24)).map(|_| random.choice(pieces).unwrap()).collect::<String>();

@@ -10,6 +10,8 @@ mod database;
 mod dialects;
 mod doctests;
 mod example_checks;
+mod example_cuda;
+mod example_modules;
 mod examples;
 mod expand;
 mod forms;

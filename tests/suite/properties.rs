@@ -62,7 +62,7 @@ pub fn shell(text: &str) {
     let holes: Vec<_> = placeholders::find(text).into_iter().map(|placeholder| placeholder.range).collect();
     assert!(holes.is_sorted_by(|a, b| a.end <= b.start));
     let found = syntax::parse(text, &holes);
-    let words = found.commands.iter().flatten().map(|word| &word.span);
+    let words = found.commands.iter().flat_map(|command| &command.words).map(|word| &word.span);
     let mut ranges = words.chain(found.faults.iter().map(|fault| &fault.range)).chain(&holes);
     assert!(ranges.all(|range| text.get(range.clone()).is_some()));
     for exchange in session::split("console", text).into_iter().flat_map(|session| session.exchanges) {

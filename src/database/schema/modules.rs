@@ -57,7 +57,11 @@ impl Module {
     /// The CUDA release of one of its versions, given the module's name.
     pub fn cuda_release(&self, name: &str, version: &str) -> Option<Release> {
         let stated = self.versions.as_ref().and_then(|versions| versions.get(version)?.cuda.clone());
-        stated.or_else(|| Release::leading(version).filter(|_| Self::is_cuda_toolkit(name)))
+        if stated.is_some() || !Self::is_cuda_toolkit(name) {
+            return stated;
+        }
+        // In `23.9_12.2`, the year and month of NVIDIA's HPC SDK come first.
+        version.split('_').filter_map(Release::leading).find(|release| release.numbers()[0] < 20)
     }
 }
 

@@ -1,9 +1,10 @@
 //! The stand-in for `module`. It prints the shell code that sets a module's variables, and provides no software.
 
 use indexmap::IndexMap;
+use slurm::Word;
 
 use super::stand_in::{Refusal, Scene};
-use crate::check::Wanted;
+use crate::check::{ModuleAction as Action, ModuleCall, Wanted};
 use crate::database::schema::{Module, ModuleVersion, Named, items};
 use crate::source::Source;
 use crate::text::shell_word;
@@ -23,22 +24,23 @@ pub(super) fn run(scene: &Scene, is_short: bool, words: &[&str]) -> Result<u8, R
     let list: Named<Module> = tree.and_then(|tree| yaml::field(&tree, &mut Vec::new())).unwrap_or_default();
     let loaded = std::env::var("LOADEDMODULES").unwrap_or_default().split_terminator(':').map(str::to_owned).collect();
     let mut shell = Shell { list: &list, loaded, changes: IndexMap::new() };
-    let is_option = |word: &&str| word.starts_with("--") || matches!(*word, "-q" | "-s" | "-f");
-    let words: Vec<&str> = words.iter().copied().filter(|word| !is_option(word)).collect();
-    match &words[..] {
-        ["load" | "add", names @ ..] => names.iter().try_for_each(|name| shell.load(name))?,
-        ["unload" | "rm" | "del", names @ ..] => names.iter().for_each(|name| shell.unload(name)),
-        ["swap" | "switch", old, new] => {
-            shell.unload(old);
+    let words: Vec<Word> = words.iter().copied().map(Word::from).collect();
+    let call = ModuleCall::read(is_short, &words);
+    let names: Vec<&str> = call.names.iter().map(|word| word.text.as_str()).collect();
+    match (call.action, &names[..]) {
+        (Action::Load, _) => {
+            call.dropped.iter().for_each(|name| shell.unload(name));
+            names.iter().try_for_each(|name| shell.load(name))?;
+        }
+        (Action::Unload, _) => names.iter().for_each(|name| shell.unload(name)),
+        (Action::Swap, [old @ .., new]) => {
+            old.iter().for_each(|name| shell.unload(name));
             shell.load(new)?;
         }
-        ["purge" | "reset"] => shell.loaded.clone().iter().for_each(|name| shell.unload(name)),
-        ["is-loaded", names @ ..] => return Ok(u8::from(!names.iter().all(|name| shell.has(name)))),
-        ["list"] => shell.loaded.iter().for_each(|name| eprintln!("{name}")),
-        [first, ..] if is_short && !crate::check::OTHER_MODULE_COMMANDS.contains(first) && *first != "use" => {
-            words.iter().try_for_each(|name| shell.load(name))?;
-        }
-        other => return Err(Refusal::Beyond(format!("`module {}`", other.first().unwrap_or(&"list")))),
+        (Action::Purge | Action::Restore, []) => shell.loaded.clone().iter().for_each(|name| shell.unload(name)),
+        (Action::IsLoaded, _) => return Ok(u8::from(!names.iter().all(|name| shell.has(name)))),
+        (Action::List, []) => shell.loaded.iter().for_each(|name| eprintln!("{name}")),
+        _ => return Err(Refusal::Beyond(format!("`module {}`", call.command.map_or("list", |word| &word.text)))),
     }
     shell.changes.insert("LOADEDMODULES".to_owned(), shell.loaded.join(":"));
     for (name, value) in &shell.changes {
@@ -63,7 +65,7 @@ impl Shell<'_> {
         }
         let wanted = Wanted::new(word, Some(self.list));
         let candidates = wanted.candidates();
-        if wanted.module.is_none() || (wanted.version.is_some() && candidates.as_ref().is_some_and(Vec::is_empty)) {
+        if wanted.module.is_none() || wanted.is_wrong_version() {
             return Err(Refusal::Error(format!("there is no module `{word}`")));
         }
         let (plain, chosen) = (ModuleVersion::default(), candidates.and_then(|mut all| all.pop()));

@@ -1,0 +1,76 @@
+//! Looks up a word such as `cuda/12.4` in a cluster's list of modules.
+
+use slurm::UNKNOWN;
+
+use crate::database::ClusterData;
+use crate::database::schema::{Module, ModuleVersion, Named};
+
+/// A module as an example names it.
+pub(crate) struct Wanted<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) version: Option<&'a str>,
+    pub(crate) module: Option<&'a Module>,
+}
+
+impl<'a> Wanted<'a> {
+    /// A name may hold slashes too, so the longest one that is listed wins.
+    pub(crate) fn new(word: &'a str, list: Option<&'a Named<Module>>) -> Self {
+        // Lmod also takes the name of the module's file.
+        let word = word.strip_suffix(".lua").unwrap_or(word).trim_end_matches('/');
+        let cuts = word.rmatch_indices(['/', '@']).map(|(at, _)| (&word[..at], Some(&word[at + 1..])));
+        let mut readings = std::iter::once((word, None)).chain(cuts);
+        let listed = readings.clone().find_map(|(name, version)| Some((name, version, Some(list?.get(name)?))));
+        let unlisted = || readings.nth(1).map_or((word, None, None), |(name, version)| (name, version, None));
+        let (name, version, module) = listed.unwrap_or_else(unlisted);
+        Self { name, version: version.filter(|version| *version != "default"), module }
+    }
+
+    /// Whether this version will do. One that is not known may.
+    pub(crate) fn takes(&self, version: Option<&str>) -> bool {
+        self.version.zip(version).is_none_or(|(wanted, own)| abbreviates(wanted, own))
+    }
+
+    /// The listed versions that it may mean: none if the version is wrong, and `None` if that cannot be told.
+    pub(crate) fn candidates(&self) -> Option<Vec<(&'a String, &'a ModuleVersion)>> {
+        let module = self.module?;
+        let (versions, default) = (module.versions.as_ref()?, module.default_version());
+        let wanted = self.version.or(default)?;
+        if let Some(exact) = versions.get_key_value(wanted) {
+            return Some(vec![exact]);
+        }
+        // Environment Modules has ranges, lists, patterns and symbols.
+        if wanted.contains([UNKNOWN, ':', ',', '*', '?']) || matches!(wanted, "latest" | "loaded") {
+            return None;
+        }
+        let fitting = versions.iter().filter(|(own, _)| abbreviates(wanted, own));
+        // Both systems choose the default if it fits, and otherwise the highest version that is not hidden.
+        let rank = |(own, facts): &(&String, &ModuleVersion)| {
+            let numbers: Vec<u64> = own.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
+            (default == Some(own.as_str()), facts.hidden != Some(true), numbers)
+        };
+        Some(if default.is_some() { Vec::from_iter(fitting.max_by_key(rank)) } else { fitting.collect() })
+    }
+
+    /// The one listed version that it means.
+    pub(super) fn chosen(&self) -> Option<(&'a String, &'a ModuleVersion)> {
+        self.candidates().filter(|found| found.len() == 1)?.pop()
+    }
+
+    /// Whether it names a version that its module lacks.
+    pub(crate) fn is_wrong_version(&self) -> bool {
+        self.version.is_some() && self.candidates().is_some_and(|found| found.is_empty())
+    }
+}
+
+/// Both module systems take `12` for `12.4.1`.
+fn abbreviates(short: &str, version: &str) -> bool {
+    version.strip_prefix(short).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-', '/', '_', '+']))
+}
+
+/// Whether a word such as `cuda/12.4` names a module or a version that the site must not show.
+pub fn is_hidden_module(word: &str, cluster: &ClusterData) -> bool {
+    let named = Wanted::new(word, cluster.modules());
+    let version = named.module.and_then(|module| module.versions.as_ref()?.get(named.version?));
+    named.module.is_some_and(|module| module.hidden == Some(true))
+        || version.is_some_and(|own| own.hidden == Some(true))
+}
