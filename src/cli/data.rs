@@ -1,11 +1,11 @@
 //! `gresbook data`
 
 use gresbook::book::Book;
-use gresbook::diagnostic::{self, Diagnostic};
+use gresbook::diagnostic::Diagnostic;
 use gresbook::{database, yaml};
 use serde_json::Value;
 
-use super::{Location, Outcome, output};
+use super::{Location, Outcome, output, with_data_faults};
 
 /// Print the merged database, as pages see it
 #[derive(clap::Args)]
@@ -26,10 +26,7 @@ enum Format {
 
 pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<Outcome> {
     let book = Book::load(location.files()?);
-    let of_data = book.diagnostics.iter().filter(|problem| problem.span.path().starts_with("data/"));
-    let mut problems: Vec<_> =
-        of_data.filter_map(|problem| book.config.apply_rules(problem.span.path(), problem.clone())).collect();
-    diagnostic::tidy(&mut problems);
+    let problems = with_data_faults(&book, Vec::new());
     output::diagnostics_aside(&problems);
     if problems.iter().any(Diagnostic::is_error) {
         return Ok(Outcome::FoundErrors);

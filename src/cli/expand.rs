@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use gresbook::book::Book;
-use gresbook::diagnostic::{self, Diagnostic};
+use gresbook::diagnostic::Diagnostic;
 use gresbook::expand::FrontMatter;
 use gresbook::page::Page;
 use gresbook::routes::Route;
@@ -12,7 +12,7 @@ use gresbook::text::count;
 use gresbook::{check, regions};
 use rayon::prelude::*;
 
-use super::{Location, Outcome, output};
+use super::{Location, Outcome, output, with_data_faults};
 
 /// Print pages as plain Markdown with values and directives filled in, or keep generated regions in them current
 #[derive(clap::Args)]
@@ -50,14 +50,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     };
     let (pages, problems): (Vec<String>, Vec<Vec<Diagnostic>>) = routes.par_iter().map(expand).unzip();
 
-    // Only faults in the settings and data bear on what is expanded; `check` reports the others.
-    let is_relevant = |problem: &&Diagnostic| {
-        problem.span.path().starts_with("data/") || problem.span.path() == gresbook::config::FILE
-    };
-    let all = book.diagnostics.iter().filter(is_relevant).cloned().chain(problems.into_iter().flatten());
-    let mut all: Vec<_> =
-        all.filter_map(|problem| book.config.apply_rules(problem.span.clone().path(), problem)).collect();
-    diagnostic::tidy(&mut all);
+    let mut all = with_data_faults(&book, problems.concat());
     let is_stale = |problem: &Diagnostic| *problem.rule == gresbook::rules::template::STALE_REGION;
     if arguments.write && all.iter().all(|problem| is_stale(problem) || !problem.is_error()) {
         let stale: Vec<_> = all.extract_if(.., |problem| is_stale(problem)).collect();

@@ -22,6 +22,8 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use clap::{Parser, Subcommand};
 use gresbook::book::Book;
+use gresbook::config;
+use gresbook::diagnostic::{self, Diagnostic};
 use gresbook::files::Files;
 
 /// Publishes an HPC centre's user guide from Markdown and one cluster database, and checks every example against it.
@@ -95,6 +97,16 @@ pub(crate) fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// A command's own findings and those in the settings and data, for one that leaves the rest of the book to `check`.
+fn with_data_faults(book: &Book, own: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let is_relevant =
+        |problem: &&Diagnostic| problem.span.path().starts_with("data/") || problem.span.path() == config::FILE;
+    let all = book.diagnostics.iter().filter(is_relevant).chain(&own);
+    let mut all = all.filter_map(|problem| book.config.apply_rules(problem.span.path(), problem.clone())).collect();
+    diagnostic::tidy(&mut all);
+    all
 }
 
 impl Location {

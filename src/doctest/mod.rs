@@ -21,6 +21,7 @@ pub use bless::bless;
 pub use case::{Case, Selection, collect};
 pub use outcome::{Cause, Outcome, Status};
 
+const GUARD: &str = include_str!("guard.bash");
 /// The most that one example may print.
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
 

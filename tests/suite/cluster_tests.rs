@@ -141,6 +141,7 @@ fn live_endings_are_told_apart_and_an_interrupt_cancels_only_its_own_jobs() {
         &job("-J ours --array=0-1", "sleep 300"),
         &job("-J ours --hold", "true"),
         "cd /\nsbatch -J elsewhere -o /dev/null --wrap 'sleep 300'",
+        "cd /\nsalloc -J held sleep 301",
         "cd /\nsrun -J typed sleep 300",
     ]));
     for signal in [rustix::process::Signal::INT, rustix::process::Signal::TERM] {
@@ -150,6 +151,7 @@ fn live_endings_are_told_apart_and_an_interrupt_cancels_only_its_own_jobs() {
         rustix::process::kill_process(rustix::process::Pid::from_child(&child), signal).unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(2));
         assert_eq!(lab.run("alice", &["squeue", "-h", "-o", "%j"]).stdout, "bystander\n");
+        assert_eq!(lab.run("alice", &["pgrep", "-fx", "sleep 301"]).expect(1).stdout, "");
     }
 }
 

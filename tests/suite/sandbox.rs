@@ -122,3 +122,12 @@ fn bubblewrap_stops_runaways() {
     stops_runaways("bubblewrap");
     ends_with_its_caller("bubblewrap");
 }
+
+#[test]
+fn with_no_sandbox_a_missing_variable_does_not_turn_rm_on_the_top_folder() {
+    let book = book(&scripts(&["rm -f $SCRATCH/no-such-file", "touch a\nrm $PWD/a\n[ ! -e a ]"]));
+    let run = test(&book, &["--no-sandbox"]);
+    assert_endings(&run, &["skipped", "passed"]);
+    assert_contains(&reason(&run, 0), "--env NAME");
+    assert_contains(&book.run(&["test", "--env", "SCRATCH=/scratch"]).expect(2).stderr, "only the name");
+}

@@ -36,7 +36,7 @@ pub(in crate::cli) struct Arguments {
     #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
     pub(super) set: Vec<(String, String)>,
     /// Pass one of your environment's variables on to the examples
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = variable)]
     pub(super) env: Vec<String>,
     /// How many to run at once [default: one for each core, or 8 jobs]
     #[arg(long, short, value_name = "N")]
@@ -108,6 +108,10 @@ impl Place {
     pub(super) fn name(self) -> String {
         self.to_possible_value().expect("no runner is skipped").get_name().to_owned()
     }
+}
+
+fn variable(text: &str) -> Result<String, &'static str> {
+    if text.contains('=') { Err("give only the name, and set the variable in your shell") } else { Ok(text.to_owned()) }
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {

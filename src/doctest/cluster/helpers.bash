@@ -71,14 +71,14 @@ supervise() {
     : >"$1/running"
     timeout --foreground -k 2 "${@:2}" >"$1/0.out" 2>&1 &
     while [ -f "$1/running" ] && kill -0 $!; do sleep 0.1; done
-    # This lets srun and salloc give their nodes back.
+    # TERM lets srun and salloc give their nodes back. salloc's command leaves this process group, but not this session.
     trap '' TERM
-    kill -TERM 0
+    pkill -TERM -s 0 || kill -TERM 0
     wait $!
     echo $? >"$1/ending"
     mv "$1/ending" "$1/status"
     sleep 2
-    kill -KILL 0
+    pkill -KILL -s 0 || kill -KILL 0
 }
 
 # jobs_in FOLDER [OPTION]: each as id|state|reason|path in its lane, with an array's tasks under one id.

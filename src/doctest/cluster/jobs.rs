@@ -12,11 +12,10 @@ use crate::book::Book;
 use crate::config;
 use crate::doctest::program::Program;
 use crate::doctest::verdict::{self, Run};
-use crate::doctest::{Case, Cause, MAX_OUTPUT_BYTES, Outcome, Progress, Runner, Sequence, case};
+use crate::doctest::{Case, Cause, GUARD, MAX_OUTPUT_BYTES, Outcome, Progress, Runner, Sequence, case};
 use crate::files::file_name;
 use crate::text::{count, shell_word};
 
-const GUARD: &str = include_str!("guard.bash");
 const GUARDED: [&str; 3] = ["sbatch", "scancel", "rm"];
 /// The pause between polls grows from the first to the second while nothing ends.
 const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(10)];

@@ -29,7 +29,7 @@ use self::stand_in::Scene;
 use self::supervisor::{Ended, Order};
 use super::program::Program;
 use super::verdict::{self, Run};
-use super::{Case, Cause, Outcome, Progress, Runner, Sequence, case};
+use super::{Case, Cause, GUARD, Outcome, Progress, Runner, Sequence, case};
 use crate::book::Book;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -62,6 +62,9 @@ impl<'a> Local<'a> {
         fs::create_dir(kit.join("bin"))?;
         stand_in::COMMANDS.iter().try_for_each(|name| symlink("../stand-in", kit.join("bin").join(name)))?;
         let sandbox = Sandbox::first_that_works(choices, book.files.root(), &kit, &root.0.join("probe"))?;
+        if sandbox.isolation == Isolation::None {
+            write(&kit.join("bin/rm"), GUARD)?;
+        }
 
         let names = PASSED_ON.iter().copied().chain(names.iter().map(String::as_str));
         let mut environment = vec![("LANG".to_owned(), "C.UTF-8".to_owned())];

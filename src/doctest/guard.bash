@@ -1,6 +1,6 @@
 #!/bin/bash
-# Stands before sbatch, scancel and rm in a lane's `bin`, so that an everyday example does no harm to the one who tests it.
-# It guards against accidents, and is no sandbox.
+# Stands in a `bin` folder before sbatch, scancel or rm, so that an everyday example with no sandbox does no harm to the
+# one who tests it. It guards against accidents alone. Jobs are noted beside that folder, for cluster/helpers.bash.
 set -o pipefail
 name=${0##*/} lane=${0%/bin/*}
 real=$(PATH=${PATH//"$lane/bin:"/} type -P "$name") || { echo "$name: command not found" >&2; exit 127; }
