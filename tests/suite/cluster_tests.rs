@@ -183,6 +183,16 @@ fn live_examples_run_as_a_new_reader_and_spare_their_tester() {
     assert_eq!(std::fs::read_to_string(lab.home().join(".bash_profile")).unwrap(), profile);
     assert_eq!(lab.run("alice", &["squeue", "-h", "-o", "%j"]).stdout, "bystander\n");
 
+    let page = format!("```bash test sequence=a\ntrue\n```\n\n```bash test sequence=a\n{}\n```\n", job("-t 1", "true"));
+    let broken =
+        self::book(&page).file("bin/sbatch", "#!/bin/sh\necho 'Unable to contact slurm controller' >&2\nexit 1\n");
+    lab.run("root", &["chmod", "-R", "a+rx", broken.path("").to_str().unwrap()]).expect(0);
+    let via = format!("{} env PATH={}:/usr/bin:/bin", lab.via(), broken.path("bin").display());
+    let run = test(&broken, &["--runner", "slurm", "--via", &via, "--record"]).expect(2);
+    assert_endings(&run, &["passed", "skipped"]);
+    assert_contains(&run.stderr, "Slurm does not answer");
+    assert_contains(&broken.read("data/test-results.json"), "index.md:1");
+
     let other = TestBook::new().page(&scripts(&["true"])).file("data/clusters/quest.yaml", "partitions: {short: {}}\n");
     assert_contains(&on(&lab, &other, "slurm", &[]).expect(0).stderr, "on quest (which calls itself birch)");
     assert_contains(&on(&lab, &other, "slurm", &["--record"]).expect(2).stderr, "add `--cluster quest`");

@@ -61,7 +61,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> Result<Outcome>
     let connection =
         if *place == Place::Local || arguments.list { None } else { Some(connect(arguments, &site.book)?) };
     let mut sequences = select(arguments, &site, connection.as_ref())?;
-    let mut isolation = None;
+    let (mut isolation, mut ran) = (None, Ok(()));
     let interrupt = Arc::new(AtomicBool::new(false));
     if !arguments.list && !sequences.is_empty() {
         for signal in [SIGINT, SIGTERM, SIGHUP] {
@@ -69,7 +69,10 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> Result<Outcome>
         }
         let runner = runner(arguments, &site.book, connection.as_ref())?;
         isolation = runner.isolation();
-        execute(&*runner, &sequences, &interrupt)?;
+        let total = count(sequences.iter().flatten().count(), "example");
+        output::progress(format_args!("Testing {total} {}", runner.announce(&sequences)?));
+        // What has passed is still shown and recorded if the run breaks off.
+        ran = execute(&*runner, &sequences, &interrupt);
     }
     if arguments.bless {
         let updated = doctest::bless(&mut Vec::from_iter(sequences.iter_mut().flatten()), &site.book.files)?;
@@ -90,6 +93,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> Result<Outcome>
             std::fs::create_dir_all(path.with_file_name("")).and_then(|()| files::replace(path, xml.as_bytes()));
         written.with_context(|| format!("cannot write `{}`", path.display()))?;
     }
+    ran?;
     ensure!(!interrupt.load(Ordering::Relaxed), "interrupted; all that this run started has been stopped");
     Ok(Outcome::failed_if(Totals::of(&cases).failed > 0))
 }
@@ -176,16 +180,15 @@ fn runner<'a>(
 /// Runs the sequences, with a line of progress for each case.
 fn execute(runner: &dyn Runner, sequences: &[Sequence], interrupt: &AtomicBool) -> Result<()> {
     let (total, ended) = (sequences.iter().flatten().count(), AtomicUsize::new(0));
-    output::progress(format_args!("Testing {} {}", count(total, "example"), runner.announce(sequences)?));
     let on_end = |case: &Case, outcome: &doctest::Outcome| {
         let (number, width) = (ended.fetch_add(1, Ordering::Relaxed) + 1, total.to_string().len());
         output::progress(format_args!("[{number:width$}/{total}] {}", report::line(case, outcome)));
     };
-    runner.run(sequences, &Progress { interrupt, on_end: &on_end, on_news: &|news| output::progress(news) })?;
+    let ran = runner.run(sequences, &Progress { interrupt, on_end: &on_end, on_news: &|news| output::progress(news) });
     for case in sequences.iter().flatten() {
         case.outcome.get_or_init(|| doctest::Outcome::skipped("the run was interrupted"));
     }
-    Ok(())
+    ran
 }
 
 fn show(arguments: &Arguments, cases: &[&Case], isolation: Option<Isolation>) -> Result<()> {

@@ -56,7 +56,9 @@ make_folder() {
 save() { mkdir -p "${1%/*}" && rm -f "$1" && printf %s "$2" >"$1" && chmod +x "$1"; }
 
 # submit LANE STEP SCRIPT
-submit() { as_reader "$1" "$1/bin/sbatch" --parsable --chdir="$1/work" --output="$2/%a.out" --error="$2/%a.out" "$3"; }
+submit() {
+    as_reader "$1" bash "$1/bin/sbatch" --parsable --chdir="$1/work" --output="$2/%a.out" --error="$2/%a.out" "$3"
+}
 
 # launch LANE STEP SECONDS COMMAND...: runs commands as a reader would type them here, without waiting.
 launch() {
