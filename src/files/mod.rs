@@ -18,7 +18,7 @@ use crate::rules;
 use crate::source::{Source, Span};
 
 /// The largest page, include, template or data file that is read.
-pub const MAX_TEXT_BYTES: u64 = 64 << 20;
+pub const MAX_TEXT_BYTES: u64 = 32 << 20;
 
 /// A book's folder. Paths into it are relative, with forward slashes.
 #[derive(Debug, Clone)]

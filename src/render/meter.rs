@@ -7,6 +7,7 @@ use std::ops::Range;
 use tera::{Context, Error, Kwargs, State, Tera, TeraResult, Value};
 
 use crate::expand::lexer::{self, Token};
+use crate::expand::weight::{nests, weight};
 use crate::mapped::Mapped;
 use crate::source::Span;
 
@@ -14,8 +15,8 @@ use crate::source::Span;
 const MAX_STEPS: usize = 5_000_000;
 /// A variable costs a step for this many bytes or items, so that one which keeps doubling is soon stopped.
 const SIZE_OF_STEP: usize = 32;
-/// Room for the largest page, and as much again.
-const MAX_BYTES: usize = 2 * crate::files::MAX_TEXT_BYTES as usize;
+/// Room for the largest page as HTML.
+const MAX_BYTES: usize = 4 * crate::files::MAX_TEXT_BYTES as usize;
 
 thread_local! {
     /// Of the rendering that this thread is doing.
@@ -31,14 +32,23 @@ pub(super) struct Stop {
 
 /// Adds the functions that [`metered`] templates call.
 pub(super) fn register(tera: &mut Tera) {
-    for (name, size_of_step) in [("__turns", 1), ("__size", SIZE_OF_STEP)] {
+    type Cost = fn(&Value) -> usize;
+    let costs: [(_, Cost); 3] = [
+        ("__turns", length),
+        ("__size", |value| length(value) / SIZE_OF_STEP),
+        ("__weight", |value| weight(value, MAX_STEPS).unwrap_or(MAX_STEPS)),
+    ];
+    for (name, cost) in costs {
         tera.register_function(name, move |arguments: Kwargs, _: &State<'_>| -> TeraResult<Value> {
             let value = arguments.get::<Value>("of")?.unwrap_or_else(Value::undefined);
-            let size = value.as_str().map(str::len).or_else(|| value.len()).unwrap_or(0);
-            STEPS.set(STEPS.get() + 1 + size / size_of_step);
+            STEPS.set(STEPS.get() + 1 + cost(&value));
             if STEPS.get() > MAX_STEPS { Err(Error::message("too many steps")) } else { Ok(value) }
         });
     }
+}
+
+fn length(value: &Value) -> usize {
+    value.as_str().map(str::len).or_else(|| value.len()).unwrap_or(0)
 }
 
 /// Renders a template within the limits.
@@ -98,7 +108,7 @@ fn calls_in(tag: &[Token<'_>]) -> Vec<(usize, &'static str, Range<usize>)> {
     };
     match tag {
         [word, _, equals, value @ ..] if matches!(word.text, "set" | "set_global") && equals.is("=") => {
-            wrap(" __size(of=", value, ")");
+            wrap(if nests(value) { " __weight(of=" } else { " __size(of=" }, value, ")");
         }
         [word, ..] if word.is("component") => wrap("", tag, " %}{% if __size(of=0) %}{% endif"),
         _ => {}

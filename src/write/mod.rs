@@ -53,7 +53,7 @@ pub fn publish(site: &Site, folder: &Path) -> Result<Replaced, Error> {
     let folder = &destination(site, folder)?;
     let cannot = |action: &str| format!("cannot {action} `{}`", folder.display());
     let (draft, may_swap) = match Draft::beside(folder) {
-        Err(_) if folder.is_dir() => (Draft::inside(folder), false),
+        Err(error) if error.kind() != NotFound && folder.is_dir() => (Draft::inside(folder), false),
         beside => (beside, true),
     };
     let draft = draft.with_context(|| cannot("write to"))?;

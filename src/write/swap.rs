@@ -17,7 +17,13 @@ const OWNER: u32 = 0o700;
 
 /// After an error, `folder` is as it was.
 pub(super) fn replace(draft: &Draft, folder: &Path) -> io::Result<()> {
-    let old_files = if folder.exists() { carry_over(folder, &draft.site())? } else { Vec::new() };
+    let inode = || fs::metadata(folder).map(|folder| folder.ino());
+    let Ok(before) = inode() else { return fs::rename(draft.site(), folder) };
+    let old_files = carry_over(folder, &draft.site())?;
+    // Where there are no locks, another build may have taken files away before they were linked.
+    if inode()? != before {
+        return Err(io::Error::other("another build replaced it meanwhile"));
+    }
     let old = exchange(draft, folder)?;
     // Whatever this leaves goes with the draft; doing it in parallel is only quicker.
     old_files.par_iter().for_each(|path| _ = fs::remove_file(old.join(path)));
@@ -61,11 +67,8 @@ fn exchange(draft: &Draft, folder: &Path) -> io::Result<PathBuf> {
     if renameat_with(CWD, &new, CWD, folder, RenameFlags::EXCHANGE).is_ok() {
         return Ok(new);
     }
-    // There is no old site, or the file system, like NFS, cannot exchange.
-    match fs::rename(folder, &aside) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        _ => {}
-    }
+    // NFS and Lustre cannot exchange.
+    fs::rename(folder, &aside)?;
     fs::rename(new, folder).inspect_err(|_| _ = fs::rename(&aside, folder))?;
     Ok(aside)
 }

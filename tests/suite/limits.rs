@@ -26,8 +26,8 @@ fn numbered(unit: &str, count: usize) -> String {
 #[test]
 fn huge_files_are_refused_unread() {
     for (path, arguments, status, message) in [
-        ("content/huge.md", &["check"][..], 1, "larger than 64 MiB"),
-        ("data/huge.yaml", &["check"], 1, "larger than 64 MiB"),
+        ("content/huge.md", &["check"][..], 1, "larger than 32 MiB"),
+        ("data/huge.yaml", &["check"], 1, "larger than 32 MiB"),
         ("huge", &["lint", "huge"], 2, "larger than 4 MiB"),
         ("huge", &["import", "slurm", "--cluster", "c", "--from", "huge"], 2, "larger than 1 GiB"),
     ] {
@@ -73,7 +73,15 @@ fn text_that_multiplies_is_refused() {
         "{{ s | replace(from='x', to=s) }}",
         "{{ range(end=99999) | join(sep=s) }}",
     ] {
-        refuses_page(&format!("{long}{tags}"), if tags.contains("for") { "2000000 steps" } else { "more than 64 MiB" });
+        refuses_page(&format!("{long}{tags}"), if tags.contains("for") { "2000000 steps" } else { "more than 32 MiB" });
+    }
+    refuses_page(&format!("{{{{ \"'\" {}}}}}", "| code ".repeat(40)), "more than 32 MiB");
+    for tags in [
+        format!("{{% set s = [1] %}}{}{{{{ s }}}}", "{% set s = [s, s] %}".repeat(60)),
+        "{% set s = 1 %}{% for a in range(end=99999) %}{% set_global s = {'a': s} %}{% endfor %}".to_owned(),
+    ] {
+        refuses_page(&tags, "2000000 steps");
+        refuses("themes/own/templates/footer.html", &tags, "5000000 steps");
     }
     let level = |n: usize| format!("l{n}: &l{n} [{}]\n", format!("*l{}, ", n - 1).repeat(9));
     let bomb = format!("l0: &l0 x\n{}", (1..30).map(level).collect::<String>());

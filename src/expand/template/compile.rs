@@ -222,6 +222,9 @@ impl Compiler<'_> {
                     self.begin(tag, "endset", "{% endset %}");
                 } else {
                     self.simple(tag, tokens, tokens.len().min(3), &format!("{{% {word} {name} = __failed() %}}"));
+                    if tokens.get(3..).is_some_and(super::weight::nests) {
+                        self.program.write(&format!("{{{{ {name} | __weighed }}}}"), &range);
+                    }
                 }
             }
             "filter" => {

@@ -39,8 +39,7 @@ impl Rewriter<'_> {
         });
         let Some(bracket) = stray.or(open.pop()) else { return true };
         // An open quote hides the closing bracket, and is the real fault.
-        let unquoted =
-            tokens.last().filter(|last| last.kind == Kind::Symbol && last.text.starts_with(['"', '\'', '`']));
+        let unquoted = tokens.last().filter(|last| last.is_open_quote());
         let at = unquoted.unwrap_or(bracket).range.start;
         let span = self.program.text.span(at..at + 1);
         let message = format!("this `{}` has no partner", &self.program.text.text()[at..=at]);

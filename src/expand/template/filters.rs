@@ -58,10 +58,13 @@ fn each(value: &Value, text: impl Fn(&Value) -> Result<String, Unprintable>) -> 
     if is_failed(value) {
         return Err(Error::message("its value has a fault"));
     }
-    items(value, text).map_err(|reason| match reason {
+    let texts = items(value, text).map_err(|reason| match reason {
         Unprintable::Unknown => Error::message("this is given a fact that the database leaves out"),
         Unprintable::Map(keys) => {
             Error::message(format!("this is given a map; choose from its keys: {}", keys.join(", ")))
         }
-    })
+    })?;
+    // Quoting a text again and again triples it each time.
+    texts.iter().try_for_each(|text| ensure_room(1, text))?;
+    Ok(texts)
 }

@@ -19,6 +19,7 @@ mod runtime;
 mod spacing;
 mod stitch;
 mod tags;
+pub(crate) mod weight;
 
 use std::ops::Range;
 use std::sync::Arc;

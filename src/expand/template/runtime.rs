@@ -85,9 +85,12 @@ fn engine(shared: &Arc<Mutex<Run>>) -> Tera {
         let run = Arc::clone(shared);
         tera.register_function(name, move |arguments: Kwargs, _: &State<'_>| function(&mut lock(&run), &arguments));
     }
-    for (name, filter) in
-        [("__print", Run::print as Filter), ("__counted", Run::counted), ("__flattened", Run::flattened)]
-    {
+    for (name, filter) in [
+        ("__print", Run::print as Filter),
+        ("__counted", Run::counted),
+        ("__weighed", Run::weighed),
+        ("__flattened", Run::flattened),
+    ] {
         let run = Arc::clone(shared);
         tera.register_filter(name, move |value: &Value, arguments: Kwargs, _: &State<'_>| {
             filter(&mut lock(&run), value, &arguments)
@@ -100,6 +103,11 @@ impl Run {
     fn counted(&mut self, value: &Value, _: &Kwargs) -> TeraResult<Value> {
         self.charge(1 + value.as_array().map_or(0, <[_]>::len))?;
         Ok(value.clone())
+    }
+
+    fn weighed(&mut self, value: &Value, _: &Kwargs) -> TeraResult<Value> {
+        self.charge(1 + super::weight::weight(value, MAX_STEPS).unwrap_or(MAX_STEPS))?;
+        Ok(Value::from(""))
     }
 
     fn charge(&mut self, steps: usize) -> TeraResult<()> {
