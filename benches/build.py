@@ -24,8 +24,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-BENCHES = Path(__file__).resolve().parent
-GRESBOOK = BENCHES.parent / "target/release/gresbook"
+from common import BENCHES, GRESBOOK, build_gresbook, new_parser
+
 FAMILIES = ("template", "markup", "link", "slurm", "module", "cuda", "shell")
 
 
@@ -113,20 +113,17 @@ def parse_arguments(
     about: str, usual: list[str], runs: int, *, takes_site: bool = False
 ) -> argparse.Namespace:
     """Read the options that the benchmarks share, and build gresbook for release."""
-    parser = argparse.ArgumentParser(
-        description=about, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = new_parser(about, runs)
     peers = [name for name in TOOLS if name != "gresbook"]
     parser.add_argument("--pages", type=int, nargs="+", default=[200, 2000])
     parser.add_argument("--peers", nargs="*", choices=peers, default=usual)
-    parser.add_argument("--runs", type=int, default=runs)
     parser.add_argument("--seed", type=int, default=1)
     if takes_site:
         parser.add_argument("--site", type=Path, help="time this MkDocs site instead")
     args = parser.parse_args()
     if missing := [name for name in args.peers if not shutil.which(name)]:
         parser.error(f"not on PATH: {', '.join(missing)}")
-    subprocess.run(["cargo", "build", "--release", "-q"], cwd=BENCHES, check=True)
+    build_gresbook()
     return args
 
 

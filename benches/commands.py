@@ -8,7 +8,6 @@ Each figure is the median of cold runs.
 
 from __future__ import annotations
 
-import argparse
 import shutil
 import statistics
 import subprocess
@@ -16,7 +15,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from build import BENCHES, GRESBOOK, TOOLS, Tool, cold_build, write_site
+from build import TOOLS, Tool, cold_build, write_site
+from common import BENCHES, GRESBOOK, build_gresbook, new_parser
 from imports import PARTITIONS, as_text
 
 DIRECTIVES = """\
@@ -82,13 +82,10 @@ SHAPES: list[Callable[[Path], None]] = [
 
 def main() -> None:
     """Print one table row per shape of book."""
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--runs", type=int, default=3)
+    parser = new_parser(__doc__, runs=3)
     parser.add_argument("--keep", type=Path, help="a new folder to leave the books in")
     args = parser.parse_args()
-    subprocess.run(["cargo", "build", "--release", "-q"], cwd=BENCHES, check=True)
+    build_gresbook()
     print("| Book | `build` | Peak memory | `check` |\n|---|--:|--:|--:|")
     check = Tool("plain", (str(GRESBOOK), "check"), ())
     with tempfile.TemporaryDirectory() as scratch:

@@ -10,19 +10,17 @@ processor time over all threads, which other work on the machine hardly changes.
 
 from __future__ import annotations
 
-import argparse
 import json
 import re
-import resource
 import shutil
 import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
-REPOSITORY = Path(__file__).resolve().parent.parent
-GRESBOOK = REPOSITORY / "target/release/gresbook"
-LAB = REPOSITORY / "tests/lab/clusters/birch/24.11"
+from common import GRESBOOK, LAB, build_gresbook, cpu_seconds, new_parser
+
+RECORDS = LAB / "clusters/birch/24.11"
 PARTITIONS = 100
 RACK = 8
 
@@ -41,8 +39,8 @@ def layout(nodes: int) -> tuple[list[tuple[str, str]], dict[str, str]]:
 def as_text(nodes: int) -> str:
     """Return what `scontrol show node` and `show partition` would print."""
     hosts, ranges = layout(nodes)
-    kinds = (LAB / "text/scontrol-show-node.txt").read_text().split("NodeName=")[1:]
-    model = (LAB / "text/scontrol-show-partition.txt").read_text().split("\n\n")[1]
+    kinds = (RECORDS / "text/scontrol-show-node.txt").read_text().split("NodeName=")[1:]
+    model = (RECORDS / "text/scontrol-show-partition.txt").read_text().split("\n\n")[1]
     records = []
     for at, (name, partition) in enumerate(hosts):
         rest = kinds[at // RACK % len(kinds)].split(" ", 1)[1]
@@ -57,8 +55,8 @@ def as_text(nodes: int) -> str:
 def as_json(nodes: int) -> str:
     """Return the same cluster as slurmrestd would give it."""
     hosts, ranges = layout(nodes)
-    kinds = json.loads((LAB / "json/nodes.json").read_text())["nodes"]
-    model = json.loads((LAB / "json/partitions.json").read_text())["partitions"][1]
+    kinds = json.loads((RECORDS / "json/nodes.json").read_text())["nodes"]
+    model = json.loads((RECORDS / "json/partitions.json").read_text())["partitions"][1]
     reply = {
         "nodes": [
             kinds[at // RACK % len(kinds)] | {"name": name, "partitions": [partition]}
@@ -72,18 +70,12 @@ def as_json(nodes: int) -> str:
     return json.dumps(reply, indent=2)
 
 
-def spent() -> float:
-    """Return the processor seconds of every command so far."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def seconds(book: Path, *arguments: str) -> float:
     """Run gresbook on the book's dump, and return its processor seconds."""
-    start = spent()
+    start = cpu_seconds()
     command = [str(GRESBOOK), *arguments, "--cluster=big", "--from=dump"]
     subprocess.run(command, cwd=book, check=True, capture_output=True)
-    return spent() - start
+    return cpu_seconds() - start
 
 
 def measure(dump: str, runs: int) -> list[float]:
@@ -102,11 +94,11 @@ def measure(dump: str, runs: int) -> list[float]:
 
 
 def main() -> None:
-    """Print the table of `docs/import.md`."""
-    parser = argparse.ArgumentParser(description=__doc__)
+    """Print one table."""
+    parser = new_parser(__doc__, runs=5)
     parser.add_argument("--nodes", type=int, nargs="+", default=[2000, 20000])
-    parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
+    build_gresbook()
     print("| Dump | Nodes | Size | `import` | `--check` | `status` |")
     print("|---|--:|--:|--:|--:|--:|")
     for form, write in (("Text", as_text), ("JSON", as_json)):

@@ -9,7 +9,6 @@ are refused. The comparison starts the lab, so it needs root and Slurm's daemons
 
 from __future__ import annotations
 
-import argparse
 import itertools
 import json
 import random
@@ -20,9 +19,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from build import BENCHES, GRESBOOK
+from common import GRESBOOK, LAB, build_gresbook, new_parser
 
-LAB = BENCHES.parent / "tests/lab"
 BIRCH = LAB / "clusters/birch"
 GPUS = ["a100", "h100", "v100", "l40s"]
 PARTITIONS, NODES_EACH = 100, 200
@@ -108,14 +106,11 @@ def new_book(folder: Path) -> Path:
 
 def main() -> None:
     """Print one table."""
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = new_parser(__doc__, runs=5)
     parser.add_argument("--scripts", type=int, default=1000)
-    parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--no-slurm", action="store_true")
     args = parser.parse_args()
-    subprocess.run(["cargo", "build", "--release", "-q"], cwd=BENCHES, check=True)
+    build_gresbook()
 
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)

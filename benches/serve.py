@@ -17,7 +17,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from build import BENCHES, GRESBOOK, TOOLS, parse_arguments, write_site
+from build import TOOLS, parse_arguments, write_site
+from common import BENCHES, GRESBOOK
 
 COMMANDS = {
     "gresbook": f"{GRESBOOK} serve --port PORT",

@@ -1,30 +1,22 @@
 #!/usr/bin/env python3
 """Time what the local runner adds to an example, over running it with bash alone.
 
-    benches/test_overhead.py [--examples 200] [--runs 5] [--gresbook PATH]
+    benches/test_overhead.py [--examples 200] [--runs 5]
 
 Examples run one at a time. The whole command is timed, start-up and checks included.
 """
 
 from __future__ import annotations
 
-import argparse
-import resource
 import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from build import BENCHES, GRESBOOK
+from common import GRESBOOK, build_gresbook, cpu_seconds, new_parser
 
 SCRIPT = "#!/bin/bash\n#SBATCH --time=5\necho hello\n"
-
-
-def cpu_seconds() -> float:
-    """Return the CPU time of all children that have ended."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def timed(commands: list[list[str]]) -> tuple[float, float]:
@@ -37,13 +29,10 @@ def timed(commands: list[list[str]]) -> tuple[float, float]:
 
 def main() -> None:
     """Print the median overhead under each kind of isolation."""
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__, runs=5)
     parser.add_argument("--examples", type=int, default=200)
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--gresbook", help="a binary to time, in place of a new build")
     arguments = parser.parse_args()
-    if not arguments.gresbook:
-        subprocess.run(["cargo", "build", "--release"], cwd=BENCHES.parent, check=True)
+    build_gresbook()
     with tempfile.TemporaryDirectory() as name:
         book = Path(name)
         (book / "content").mkdir()
@@ -51,7 +40,7 @@ def main() -> None:
         block = f"```bash test\n{SCRIPT}```\n\n```output\nhello\n```\n\n"
         (book / "content/index.md").write_text(block * arguments.examples)
         (book / "job.sh").write_text(SCRIPT)
-        test = [arguments.gresbook or str(GRESBOOK), "test", "-j1", "--book", name]
+        test = [str(GRESBOOK), "test", "-j1", "--book", name]
         bare = [["bash", str(book / "job.sh")]] * arguments.examples
         print("| Isolation | Added to an example | Of which CPU |\n|---|--:|--:|")
         for option in ("--sandbox=bubblewrap", "--sandbox=landlock", "--no-sandbox"):
