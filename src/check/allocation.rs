@@ -91,8 +91,8 @@ impl Checker<'_> {
     pub(super) fn gpu_program(&mut self, code: &Code, words: &[Word], shell: &mut Shell) {
         let name = file_name(&words[0].text);
         let is_query = |word: &Word| word.text == "-h" || word.text.starts_with("--help") || word.text == "--version";
-        if GPU_PROGRAMS.contains(&name) && !words.iter().any(is_query) {
-            self.needs_gpu(code, &words[0], !shell.is_conditional, shell);
+        if GPU_PROGRAMS.contains(&name) && !words.iter().any(is_query) && !shell.is_conditional {
+            self.needs_gpu(code, &words[0], true, shell);
         }
     }
 

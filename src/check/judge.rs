@@ -6,6 +6,7 @@ use std::sync::Arc;
 use slurm::Verdict;
 
 use super::checker::{Checker, Judgement};
+use super::closest::closest;
 use super::code::Code;
 use super::commands::Style;
 use super::script::Origin;
@@ -85,55 +86,6 @@ fn check(example: &Example, database: &Database, cluster: Option<&ClusterData>) 
     let is_allowed = |problem: &Diagnostic| waivers(example).any(|(name, _)| problem.rule.is_named_by(name));
     checker.found.diagnostics.retain(|problem| !is_allowed(problem));
     checker.found
-}
-
-/// The judgement of the first cluster that finds no fault, or else of the one that finds the least.
-fn closest<'a>(clusters: &[&'a ClusterData], check: impl Fn(Option<&'a ClusterData>) -> Judgement) -> Judgement {
-    let errors = |judgement: &Judgement| judgement.diagnostics.iter().filter(|problem| problem.is_error()).count();
-    // A cluster with another scheduler refuses nothing of Slurm's, and runs none of it either.
-    let has_slurm = clusters.iter().any(|cluster| cluster.is_slurm());
-    let mut tried: Vec<Judgement> = Vec::new();
-    for cluster in clusters.iter().filter(|one| one.is_slurm()).chain(clusters.iter().filter(|one| !one.is_slurm())) {
-        if has_slurm && !cluster.is_slurm() && tried.iter().any(|judgement| !judgement.submissions.is_empty()) {
-            break;
-        }
-        match check(Some(cluster)) {
-            judgement if judgement.diagnostics.is_empty() => return judgement,
-            judgement => tried.push(judgement),
-        }
-    }
-    let by_place: Vec<Vec<&Diagnostic>> = tried.iter().map(in_order_of_place).collect();
-    let is_shared = |problem: &Diagnostic| {
-        let start = problem.span.range().start;
-        by_place.iter().all(|others| {
-            let from = others.partition_point(|other| other.span.range().start < start);
-            others[from..].iter().take_while(|other| other.span.range().start == start).any(|other| *other == problem)
-        })
-    };
-    let lacks_partition = |judgement: &Judgement| {
-        judgement.diagnostics.iter().any(|problem| problem.rule == rules::slurm::of(slurm::Kind::Partition))
-    };
-    let distance =
-        |one: &Judgement| (errors(one) > 0, one.verdict(), lacks_partition(one), errors(one), one.diagnostics.len());
-    let Some(best) = (0..tried.len()).min_by_key(|index| distance(&tried[*index])) else { return check(None) };
-    let own: Vec<bool> = tried[best].diagnostics.iter().map(|problem| tried.len() > 1 && !is_shared(problem)).collect();
-    let mut judgement = tried.swap_remove(best);
-    let name = judgement.cluster.as_deref().unwrap_or_default();
-    for (problem, _) in judgement.diagnostics.iter_mut().zip(own).filter(|(_, is_own)| *is_own) {
-        problem.message = on_closest_cluster(name, problem);
-    }
-    judgement
-}
-
-fn in_order_of_place(judgement: &Judgement) -> Vec<&Diagnostic> {
-    let mut all = Vec::from_iter(&judgement.diagnostics);
-    all.sort_by_key(|problem| problem.span.range().start);
-    all
-}
-
-/// A fault's message, where several clusters were tried and the one of this name came closest.
-pub fn on_closest_cluster(name: &str, problem: &Diagnostic) -> String {
-    format!("{}on `{name}`, {}", if problem.is_error() { "no cluster runs this: " } else { "" }, problem.message)
 }
 
 /// Those of the clusters that have the example's reader.

@@ -7,6 +7,7 @@
 mod allocation;
 mod anchors;
 mod checker;
+mod closest;
 mod code;
 mod commands;
 mod cuda;
@@ -25,7 +26,8 @@ mod summaries;
 pub(crate) use allocation::GPU_PROGRAMS;
 pub use anchors::anchor_links;
 pub use checker::{Judgement, Ruling};
-pub use judge::{judge, lint, on_closest_cluster};
+pub use closest::on_closest_cluster;
+pub use judge::{judge, lint};
 pub use modules::is_hidden_module;
 pub(crate) use modules::{Action as ModuleAction, Call as ModuleCall, Wanted};
 pub use page::{Standing, examples};

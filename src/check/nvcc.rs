@@ -87,7 +87,9 @@ impl Checker<'_> {
             self.report_as(fails_on_all && !shell.is_conditional, problem);
         }
         // It may have no kernel at all.
-        self.needs_gpu(code, program, false, shell);
+        if !shell.is_conditional {
+            self.needs_gpu(code, program, false, shell);
+        }
     }
 }
 

@@ -106,8 +106,15 @@ impl<'a> Checker<'a> {
     pub(super) fn query(&mut self, code: &Code, words: &[Word]) {
         let Some(cluster) = self.cluster.filter(|cluster| cluster.is_slurm()) else { return };
         let is_elsewhere = |word: &Word| word.text.starts_with("-M") || word.text.starts_with("--cluster");
-        let is_partition = |word: &Word| word.text.starts_with("-p") || word.text.starts_with("--partition");
-        let (Some(at), false) = (words.iter().position(is_partition), words.iter().any(is_elsewhere)) else { return };
+        // `-S -p` sorts by priority.
+        let names_partition = |pair: &[Word]| {
+            (pair[1].text.starts_with("-p") || pair[1].text.starts_with("--partition"))
+                && !matches!(&*pair[0].text, "-S" | "--sort")
+        };
+        let (Some(before), false) = (words.windows(2).position(names_partition), words.iter().any(is_elsewhere)) else {
+            return;
+        };
+        let at = before + 1;
         let is_joined = !matches!(&*words[at].text, "-p" | "--partition");
         let Some(option) = words.get(at..at + if is_joined { 1 } else { 2 }) else { return };
         let request = self.read(Command::Sbatch, option, &cluster.slurm, Form::Fragment);

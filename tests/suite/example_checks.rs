@@ -212,8 +212,8 @@ fn a_job_with_no_gpu_is_an_error_once_it_needs_one() {
             "#!/bin/bash\n#SBATCH -p short\nsrun ⟦slurm/no-gpu⟧nvidia-smi",
             "sbatch ⟦slurm/no-gpu⟧--wrap 'nvidia-smi -L'",
             "#!/bin/bash\n#SBATCH ⟦?slurm/no-gpu⟧-p gpu\nnvcc --version\n./a.out\nnvidia-smi --help",
-            "#!/bin/bash\n#SBATCH -p short\nif [ -e /dev/nvidia0 ]; then ⟦?slurm/no-gpu⟧nvidia-smi; fi",
-            "#!/bin/bash\n#SBATCH -p short\n⟦?slurm/no-gpu⟧nvidia-smi || true",
+            "#!/bin/bash\n#SBATCH -p short\nif [ -e /dev/nvidia0 ]; then nvidia-smi; fi",
+            "#!/bin/bash\n#SBATCH -p short\nnvidia-smi || true",
             "#!/bin/bash\n#SBATCH -p <partition>\n⟦?slurm/no-gpu⟧nvidia-smi",
             "#!/bin/bash\n#SBATCH -p short\nnvcc a.cu\n⟦?slurm/no-gpu⟧./a.out",
             "salloc -p gpu,short ⟦?slurm/no-gpu⟧-C gpu_h100",
@@ -261,6 +261,7 @@ fn a_query_names_a_partition_that_exists() {
     assert_blocks(
         "bash",
         &[
+            "squeue -S -p --me\nsqueue --sort -p ⟦slurm/partition⟧-p old",
             "sinfo -N ⟦slurm/partition⟧-p old\nsqueue ⟦slurm/partition⟧--partition=gpu,old --me",
             "sinfo -p gpu,short\nsinfo -p <name>\nsqueue -p partition_name\nsinfo -M far -p old\nsinfo -p secret\nsinfo -p",
         ],
