@@ -41,9 +41,9 @@ const NUMERIC: &[(&str, &str)] = &[
 /// Words that describe a value and are nobody's name for anything.
 #[rustfmt::skip]
 const DESCRIPTIONS: &[&str] = &[
-    "account", "amount", "constraint", "count", "email", "feature", "hostname", "id", "jobid", "list", "model",
-    "module", "name", "num", "number", "package", "partition", "project", "qos", "queue", "reservation", "size",
-    "software", "type", "user", "username", "value", "ver", "version", "x", "y", "z", "n",
+    "account", "amount", "arch", "architecture", "constraint", "count", "email", "feature", "hostname", "id", "jobid",
+    "kind", "list", "model", "module", "name", "num", "number", "package", "partition", "project", "qos", "queue",
+    "reservation", "size", "software", "type", "user", "username", "value", "ver", "version", "x", "y", "z", "n",
 ];
 /// Words that may go with those. Alone, they describe a value only where it must be a number.
 #[rustfmt::skip]
@@ -309,6 +309,7 @@ mod tests {
             "#SBATCH -p nodes --gres=gpu:MI250X:1 --time=UNLIMITED --nodes=two --mem=4G --gres=gpu:1g.10gb:1",
             "#SBATCH --dependency=afterok:‹jobid1› --mail-user=‹your.name@example.org› ‹...›",
             "sbatch --mem=‹??G› --array=‹start-end:step› --gres=gpu:‹{a,b}›:‹[1-4]› -N ‹min-max› -G ‹a100:› --tmp=‹nG›",
+            "salloc --gres=gpu:‹architecture›:‹number› --gpus=‹gpu_kind›:2",
             "export A=‹<value>›;\n  ‹your commands here (any)›",
             "srun ‹[options]› -n ‹{tasks}› -t ${TIME} \\\n  -N ‹NODES› ./a {1,2}",
             "module load cuda/‹X›.‹Y› gcc/‹<version>› ‹module_name› R/4.3 mysql xz",
