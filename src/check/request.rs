@@ -163,20 +163,16 @@ impl<'a> Checker<'a> {
         problem.related.extend(spans.map(|span| (span, label.to_owned())));
         let safe = finding.fix.as_ref().filter(|fix| fix.safe);
         problem.fix = safe.and_then(|fix| code.fix(fix.span.clone(), &fix.replacement));
-        let doubt = match self.cluster {
-            _ if !self.in_page => None,
-            Some(own) if finding.rests_on_default && own.slurm.site.is_opaque() => {
-                Some("a submit plug-in may change this job's defaults: describe it under `site` in the cluster's file")
+        let is_strange_option =
+            finding.kind == Kind::UnknownOption && finding.help.is_none() && finding.message.contains("`--");
+        if self.in_page && is_strange_option {
+            problem.help = Some("if a plug-in adds it, list it under `site.options` in the cluster's file".to_owned());
+            if self.cluster.is_none() {
+                problem.severity = Severity::Warning;
             }
-            None if finding.kind == Kind::UnknownOption
-                && finding.help.is_none()
-                && finding.message.contains("`--") =>
-            {
-                Some("if a plug-in adds it, list it under `site.options` in the cluster's file")
-            }
-            _ => None,
-        };
-        if let Some(doubt) = doubt {
+        } else if self.in_page && finding.rests_on_default && self.slurm().is_some_and(|own| own.site.is_opaque()) {
+            let doubt =
+                "a submit plug-in may change this job's defaults: describe it under `site` in the cluster's file";
             problem.severity = Severity::Warning;
             problem.help = Some(problem.help.take().map_or(doubt.to_owned(), |help| format!("{help}; but {doubt}")));
         }

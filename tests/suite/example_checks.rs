@@ -96,6 +96,13 @@ fn a_message_points_at_the_limit_and_offers_a_way_out() {
 }
 
 #[test]
+fn an_option_that_a_plug_in_may_add_says_where_to_list_it() {
+    let found = oak().page("```\nsalloc --container-image=a\n```\n").diagnostics();
+    assert_eq!(found[0]["severity"], "error");
+    assert_contains(found[0]["help"].as_str().unwrap(), "`site.options`");
+}
+
+#[test]
 fn right_scripts_of_every_shape_raise_no_alarm() {
     assert_blocks(
         "bash",
