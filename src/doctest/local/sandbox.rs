@@ -65,7 +65,7 @@ impl Sandbox {
         }
         bail!(
             "examples cannot be isolated on this machine, so none was run{refusals}\n\
-             Install bubblewrap, or, if you trust this book, give --no-sandbox or set GRESBOOK_NO_SANDBOX=1"
+             Install bubblewrap and allow it user namespaces, or, if you trust this book, give --no-sandbox or set GRESBOOK_NO_SANDBOX=1"
         )
     }
 
