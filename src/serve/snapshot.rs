@@ -62,7 +62,7 @@ impl Tree {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Stamp {
+pub(super) struct Stamp {
     identity: Identity,
     is_link: bool,
     is_folder: bool,
@@ -91,7 +91,7 @@ pub(super) struct Changes {
 }
 
 impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
+    pub(super) fn of(path: &Path) -> Option<Self> {
         let own = fs::symlink_metadata(path).ok()?;
         let is_link = own.is_symlink();
         let file = if is_link { fs::metadata(path).unwrap_or(own) } else { own };

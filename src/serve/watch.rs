@@ -1,11 +1,13 @@
 //! Waits until it is worth looking at the files again.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::snapshot::Stamp;
 
 /// A burst of events is over once none has come for this long.
 const QUIET: Duration = Duration::from_millis(1);
@@ -46,6 +48,8 @@ pub struct Watcher {
 struct Events {
     watcher: RecommendedWatcher,
     wake: Receiver<()>,
+    /// How each folder was when its watch began.
+    stamps: BTreeMap<PathBuf, Option<Stamp>>,
 }
 
 impl Watcher {
@@ -57,7 +61,7 @@ impl Watcher {
         let kind = rustix::fs::statfs(root).map(|system| system.f_type as u32);
         let events = match NETWORK_FILE_SYSTEMS.iter().find(|(magic, _)| kind == Ok(*magic)) {
             Some((_, name)) => Err(format!("the book is on {name}")),
-            None => Events::new().map_err(|error| error.to_string()),
+            None => Events::new().map_err(|error| format!("the system gives no file events: {error}")),
         };
         Self { notice: events.as_ref().err().cloned(), events: events.ok() }
     }
@@ -75,7 +79,7 @@ impl Watcher {
             // A change just before a watch began sent no event.
             Ok(true) => {}
             Ok(false) => events.wait(rest * RESTS_WITHOUT_EVENTS),
-            Err(error) => (self.events, self.notice) = (None, Some(error.to_string())),
+            Err(_) => (self.events, self.notice) = (None, Some("the system has no file watches left".to_owned())),
         }
     }
 }
@@ -85,16 +89,24 @@ impl Events {
         // Every event means the same, as do an error and the notice that the queue has overflowed.
         let (signal, wake) = sync_channel(1);
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        Ok(Self { watcher: RecommendedWatcher::new(move |_| _ = signal.try_send(()), config)?, wake })
+        let watcher = RecommendedWatcher::new(move |_| _ = signal.try_send(()), config)?;
+        Ok(Self { watcher, wake, stamps: BTreeMap::new() })
     }
 
     /// Says whether any watch is new.
     fn follow(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
-        // notify is asked, since it ends the watches on and below a folder that is moved or removed.
-        let watched: BTreeSet<PathBuf> = self.watcher.watched_paths()?.into_iter().map(|watch| watch.path).collect();
-        for folder in watched.difference(folders) {
-            _ = self.watcher.unwatch(folder);
+        let now: BTreeMap<_, _> = folders.iter().map(|folder| (folder.clone(), Stamp::of(folder))).collect();
+        // notify ends the watches below a folder that is moved, even one that comes back, so it is asked which are left.
+        let mut watched = BTreeSet::new();
+        for folder in self.watcher.watched_paths()?.into_iter().map(|watch| watch.path) {
+            // A folder that has changed may be a new one of the same name.
+            if now.get(&folder) == self.stamps.get(&folder) {
+                watched.insert(folder);
+            } else {
+                _ = self.watcher.unwatch(&folder);
+            }
         }
+        self.stamps = now;
         let mut any_new = false;
         for folder in folders.difference(&watched) {
             match self.watcher.watch(folder, RecursiveMode::NonRecursive) {

@@ -8,7 +8,7 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use gresbook::files::Files;
-use gresbook::serve::Live;
+use gresbook::serve::{Live, Watcher};
 use gresbook::site::{Content, Site};
 
 use crate::commands::snapshot;
@@ -124,6 +124,25 @@ fn a_book_that_is_moved_away_and_made_again_is_still_followed() {
     eventually(|| preview.problems(), "no pages");
     make(&outer, "Second");
     preview.await_page("/", "Second");
+}
+
+#[test]
+fn folders_below_one_that_is_moved_and_put_back_are_watched_again() {
+    let book = TestBook::new().file("content/a/b/page.md", "");
+    let folders = || ["content", "content/a", "content/a/b"].map(|folder| book.path(folder)).into();
+    let mut watcher = Watcher::new(&book.path(""), false);
+    // So long a look that no poll comes in time.
+    let mut wait = || watcher.wait(folders, Duration::from_secs(1));
+    wait();
+    fs::rename(book.path("content/a"), book.path("content/t")).unwrap();
+    fs::rename(book.path("content/t"), book.path("content/a")).unwrap();
+    std::thread::sleep(Duration::from_millis(200));
+    wait();
+    wait();
+    book.write("content/a/b/page.md", "Edited");
+    let started = Instant::now();
+    wait();
+    assert!(started.elapsed() < Duration::from_secs(60));
 }
 
 #[test]
