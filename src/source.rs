@@ -126,6 +126,11 @@ impl Span {
         self.source.position(self.range.start)
     }
 
+    /// The whole line on which it starts.
+    pub fn line(&self) -> &str {
+        &self.source.text[self.source.line_range(self.position().line)]
+    }
+
     /// A part of this span, given by offsets into [`Span::text`].
     pub fn slice(&self, part: Range<usize>) -> Span {
         let at = |offset: usize| (self.range.start + offset).min(self.range.end);
@@ -145,7 +150,7 @@ impl Span {
 impl PartialEq for Span {
     fn eq(&self, other: &Self) -> bool {
         fn shown(span: &Span) -> (Position, &str, &str) {
-            (span.position(), span.text(), &span.source.text[span.source.line_range(span.position().line)])
+            (span.position(), span.text(), span.line())
         }
         self.range == other.range
             && (Arc::ptr_eq(&self.source, &other.source)

@@ -15,7 +15,7 @@ pub(super) fn parse(source: &Arc<Source>) -> Result<Node, Diagnostic> {
         Ok(table) => Ok(Node { span: source.span(0..0), tag: None, kind: map(table.get_ref(), source) }),
         Err(error) => {
             let span = source.span(error.span().unwrap_or(0..0));
-            let is_pasted = source.text()[source.line_range(span.position().line)].contains(NO_BREAK_SPACE.0);
+            let is_pasted = span.line().contains(NO_BREAK_SPACE.0);
             Err(Diagnostic::new(&INVALID, span, error.message()).help(is_pasted.then(|| NO_BREAK_SPACE.1.to_owned())))
         }
     }

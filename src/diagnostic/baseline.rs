@@ -42,7 +42,7 @@ impl Known {
             code: diagnostic.rule.code.to_owned(),
             error: diagnostic.is_error(),
             text: tidy(span.text()),
-            line: tidy(&span.source().text()[span.source().line_range(span.position().line)]),
+            line: tidy(span.line()),
         }
     }
 

@@ -108,14 +108,17 @@ impl Node {
         Some(&self.as_map()?.get(key)?.value)
     }
 
-    /// The value for templates. A number or truth value that would not print as it was typed stays text.
+    /// The value for templates. A number that would not print as it was typed stays text, and so do `no` and `on`.
     pub fn to_value(&self) -> tera::Value {
         fn exactly<T: std::str::FromStr + ToString + Into<tera::Value>>(text: &str) -> Option<tera::Value> {
             text.parse::<T>().ok().filter(|value| value.to_string() == text).map(Into::into)
         }
+        fn truth(text: &str) -> Option<tera::Value> {
+            text.to_ascii_lowercase().parse::<bool>().ok().map(Into::into)
+        }
         match &self.kind {
             Kind::Null => tera::Value::none(),
-            Kind::Scalar { text, plain: true } if self.tag.is_none() => exactly::<bool>(text)
+            Kind::Scalar { text, plain: true } if self.tag.is_none() => truth(text)
                 .or_else(|| exactly::<i64>(text))
                 .or_else(|| exactly::<f64>(text).filter(|number| text.contains('.') && number.to_string() == **text))
                 .unwrap_or_else(|| tera::Value::from(&**text)),

@@ -85,10 +85,9 @@ impl<'a> Builder<'a> {
     fn syntax_error(&self, error: &granit::ScanError) -> Diagnostic {
         let at = error.marker().byte_offset().unwrap_or_default();
         let span = self.text.slice(at..at + 1);
-        let line = &span.source().text()[span.source().line_range(span.position().line)];
-        let earlier = span.source().text()[..span.source().line_range(span.position().line).start].trim_end();
-        let above = earlier.rfind('\n').unwrap_or(0);
-        let near = &span.source().text()[above..span.range().end];
+        let (file, line) = (span.source().text(), span.line());
+        let above = file[..span.range().start].trim_end_matches(|c| c != '\n').trim_end();
+        let near = &file[above.rfind('\n').unwrap_or(0)..span.range().end];
         let help = match error.kind() {
             ErrorKind::RecursionLimitExceeded => return too_deep(span),
             _ if line[..line.len() - line.trim_start().len()].contains('\t') => Some("indent with spaces, not tabs"),

@@ -49,6 +49,13 @@ fn names_and_versions_keep_their_text() {
 }
 
 #[test]
+fn a_truth_value_in_capitals_is_one() {
+    let book = TestBook::new().file("data/site.yaml", "open: False\nfree: TRUE\ncountry: NO");
+    let page = "{% if data.site.free and not data.site.open %}Shut in {{ data.site.country }}{% endif %}";
+    assert_eq!(book.page(page).html(), "<p>Shut in NO</p>");
+}
+
+#[test]
 fn other_encodings_are_named_at_their_first_odd_byte() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     for path in ["content/index.md", "content/SUMMARY.md", "book.toml", "data/a.yaml"] {
