@@ -72,6 +72,13 @@ def pages(text: str) -> Case:
     )
 
 
+def includes(unit: str, part: str) -> Case:
+    return lambda size: (
+        {"content/index.md": fill(unit, size // 50), "part.md": part},
+        ["build"],
+    )
+
+
 def lint(unit: str, before: str = "", after: str = "") -> Case:
     return lambda size: (
         {"job.sh": f"#!/bin/bash\n{before}{fill(unit, size)}{after}\n"},
@@ -111,6 +118,11 @@ CASES: dict[str, Case] = {
         size
     ),
     "missing includes": page('--8<-- "gone§.md"\n'),
+    "includes": includes('--8<-- "part.md"\n\n', "Some `words` here.\n" * 50),
+    "long loop": lambda size: page(
+        "\n", f"{{% for n in range(end={size // 60}) %}}\n- {{{{ n }}}}", "{% endfor %}"
+    )(1),
+    "front matter": data("content/index.md", "key§: a\n", "---\n", "---\n"),
     "inline options": page("`--gres=gpu:§` "),
     "examples": page(
         "```bash\n#!/bin/bash\n#SBATCH -p gengpu --gres=gpu:§\nsrun x\n```\n\n"
@@ -159,6 +171,11 @@ CASES: dict[str, Case] = {
     ),
     "unknown settings": data("book.toml", "key§ = 1\n", '[book]\ntitle = "T"\n'),
     "free-form data": data("data/free.yaml", "key§: [a, b]\n"),
+    "aliases": data("data/free.yaml", "key§: {<<: *a}\n", "a: &a {b: 1}\n"),
+    "globs": data("book.toml", '[[pages]]\nglob = "a§/**"\n', 'book.title = "T"\n'),
+    "theme": data(
+        "themes/own/templates/footer.html", "{% for a in [§] %}{{ a }}{% endfor %}\n"
+    ),
     "one line of faulty data": data("data/free.yaml", "k: 1, ", "{", "}"),
     "partitions": data(
         "data/clusters/x.yaml", "  p§: {qos: qos-§x}\n", "qos: {a: {}}\npartitions:\n"

@@ -7,7 +7,7 @@ mod test;
 mod theme;
 mod toml_tree;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use indexmap::IndexMap;
 
 use self::levels::Levels;
@@ -99,7 +99,11 @@ pub struct Name {
 }
 
 #[derive(Debug, Clone)]
-struct Glob(GlobMatcher);
+struct Glob {
+    pattern: String,
+    /// A set of one, since globset panics where a lone matcher would be too large.
+    matcher: GlobSet,
+}
 
 impl Config {
     /// Reads `book.toml`, which only a native book needs.
@@ -195,7 +199,7 @@ impl Config {
     fn sections_for(&self, path: &str) -> impl DoubleEndedIterator<Item = &PageSettings> {
         let in_content = path.strip_prefix(&self.content_folder).and_then(|rest| rest.strip_prefix('/'));
         let paths = [path, in_content.unwrap_or(path)].map(files::composed);
-        let matches = move |glob: &Glob| paths.iter().any(|path| glob.0.is_match(&**path));
+        let matches = move |glob: &Glob| paths.iter().any(|path| glob.matcher.is_match(&**path));
         self.pages.iter().filter(move |section| section.glob.iter().flatten().any(&matches))
     }
 }
@@ -217,13 +221,14 @@ impl FromYaml for Glob {
             let from_top = files::composed(text.trim_start_matches("./").trim_start_matches('/'));
             let pattern = format!("{from_top}{}", if text.ends_with('/') { "**" } else { "" });
             let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
-            glob.map(|glob| Self(glob.compile_matcher())).map_err(|error| Some(error.kind().to_string()))
+            let matcher = glob.and_then(|glob| GlobSet::new([glob])).map_err(|error| Some(error.kind().to_string()))?;
+            Ok(Self { pattern, matcher })
         })
     }
 }
 
 impl PartialEq for Glob {
     fn eq(&self, other: &Self) -> bool {
-        self.0.glob() == other.0.glob()
+        self.pattern == other.pattern
     }
 }

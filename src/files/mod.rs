@@ -20,6 +20,9 @@ use crate::source::{Source, Span};
 /// The largest page, include, template or data file that is read.
 pub const MAX_TEXT_BYTES: u64 = 32 << 20;
 
+/// The most links to folders that one listing follows. A few that lead on to each other multiply without end.
+const MAX_LINKED_FOLDERS: usize = 1000;
+
 /// A book's folder. Paths into it are relative, with forward slashes.
 #[derive(Debug, Clone)]
 pub struct Files {
@@ -48,7 +51,7 @@ pub enum ReadError {
     TooLarge,
     /// It is not UTF-8 text; the span is the first byte that is not.
     NotUtf8(Span),
-    /// The system refused.
+    /// The system refused, or gresbook did for the reason that this gives.
     Io(io::Error),
 }
 
@@ -104,7 +107,7 @@ impl Files {
         let inside = real.strip_prefix(&self.root).map_err(|_| ReadError::Outside)?;
         // A checkout in CI keeps its access token there.
         if inside.iter().any(|name| name == ".git") {
-            return Err(ReadError::Io(io::Error::other("`.git` is no part of the book")));
+            return Err(ReadError::refused("`.git` is no part of the book"));
         }
         Ok(real)
     }
@@ -142,6 +145,7 @@ impl Files {
             return listing;
         }
         let mut walk = walkdir::WalkDir::new(&start).follow_links(true).min_depth(1).into_iter();
+        let mut linked_folders = 0;
         while let Some(entry) = walk.next() {
             let full = match &entry {
                 Ok(entry) => entry.path(),
@@ -150,13 +154,19 @@ impl Files {
             let relative = full.strip_prefix(&self.root).unwrap_or(full);
             let path = relative.to_string_lossy().into_owned();
             let ignored = is_ignored(file_name(&path));
+            let is_linked_folder =
+                entry.as_ref().is_ok_and(|entry| entry.path_is_symlink() && entry.file_type().is_dir());
+            linked_folders += usize::from(is_linked_folder);
             let refusal = match &entry {
                 _ if ignored => None,
-                _ if relative.to_str().is_none() => Some(ReadError::Io(io::Error::other("its name is not UTF-8"))),
+                _ if relative.to_str().is_none() => Some(ReadError::refused("its name is not UTF-8")),
+                _ if is_linked_folder && linked_folders > MAX_LINKED_FOLDERS => {
+                    Some(ReadError::refused(format!("more than {MAX_LINKED_FOLDERS} links lead to folders")))
+                }
                 Ok(entry) if entry.path_is_symlink() => self.real_path(&path).err(),
                 Ok(_) => None,
                 Err(error) if error.loop_ancestor().is_some() => {
-                    Some(ReadError::Io(io::Error::other("it links to a folder above itself")))
+                    Some(ReadError::refused("it links to a folder above itself"))
                 }
                 Err(error) => Some(error.io_error().map_or(io::ErrorKind::Other, io::Error::kind).into()),
             };
@@ -184,7 +194,7 @@ fn read_text(full: &Path, path: &str) -> Result<Arc<Source>, ReadError> {
     // Asked first, since opening a named pipe would wait for ever.
     let metadata = fs::metadata(full)?;
     if !metadata.is_file() {
-        return Err(ReadError::Io(io::Error::other("it is not a plain file")));
+        return Err(ReadError::refused("it is not a plain file"));
     }
     if metadata.len() > MAX_TEXT_BYTES {
         return Err(ReadError::TooLarge);
@@ -214,6 +224,11 @@ pub fn normalise(mut text: String) -> String {
 }
 
 impl ReadError {
+    /// A file that could be read, and is not.
+    pub fn refused(reason: impl Into<String>) -> Self {
+        Self::Io(io::Error::other(reason.into()))
+    }
+
     /// Reports the failure against the file itself.
     pub fn diagnostic(&self, path: &str) -> Diagnostic {
         let span = match self {

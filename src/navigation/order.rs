@@ -1,6 +1,6 @@
 //! Turns a stated order into entries. What none is stated for follows the folder tree: each folder under its `index.md`, by name.
 
-use globset::Glob;
+use globset::{Glob, GlobSet};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -131,7 +131,7 @@ impl<'a> Placer<'a> {
         let Some(branch) = self.tree.get(inner.as_str()).filter(|_| inner.starts_with(folder)) else { return };
         let (own, mut children) = (branch.page, branch.children.clone());
         let glob = (pattern != "*").then(|| Glob::new(without_extension(pattern)).ok()).flatten();
-        let glob = glob.map(|glob| glob.compile_matcher());
+        let glob = glob.and_then(|glob| GlobSet::new([glob]).ok());
         if let Some(page) = own.filter(|_| parent.is_none() && glob.is_none() && named.insert(inner.clone())) {
             self.navigation.add(None, String::new(), Link::Page(page));
         }

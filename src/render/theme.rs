@@ -11,7 +11,7 @@ use tera::{Context, ErrorKind, Tera};
 use super::{Assets, meter};
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
-use crate::expand::sentence;
+use crate::expand::{MAX_BRANCHES, sentence};
 use crate::files::{Files, ReadError};
 use crate::mapped::Mapped;
 use crate::rules::{config, template};
@@ -49,6 +49,10 @@ impl Theme {
             let Some(name) = path.strip_prefix(&folder) else { continue };
             match name.split_once('/') {
                 Some(("templates", name)) => match files.read_listed(path) {
+                    Ok(source) if source.text().matches("elif ").count() > MAX_BRANCHES => {
+                        let message = format!("this template has more than {MAX_BRANCHES} `elif` tags");
+                        diagnostics.push(Diagnostic::new(&template::TOO_LARGE, source.span(0..0), message));
+                    }
                     Ok(source) => _ = own.insert(name.to_owned(), source.span(0..source.text().len())),
                     Err(problem) => diagnostics.push(problem),
                 },

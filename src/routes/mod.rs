@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::layout::{Exclusions, Layout, is_index, page_stem};
 use crate::diagnostic::Diagnostic;
-use crate::files::{Files, composed, file_name, folders_above};
+use crate::files::{Files, ReadError, composed, file_name, folders_above};
 use crate::rules::config::{NO_PAGES, SAME_ADDRESS};
 use crate::source::Source;
 
@@ -15,6 +15,9 @@ use crate::source::Source;
 pub const CONTENT: &str = "content";
 /// The file in it that orders the navigation.
 const SUMMARY: &str = "SUMMARY.md";
+
+/// How deep a page may lie. The sidebar calls a component for each level, and Tera allows twenty.
+const MAX_FOLDERS: usize = 16;
 
 const NOT_IN_URLS: &AsciiSet = &CONTROLS
     .add(b' ')
@@ -133,6 +136,11 @@ impl Routes {
             return Ok(());
         }
         let (address, target) = match self.page_address(path) {
+            Some(_) if folders_above(path).count() > MAX_FOLDERS => {
+                return Err(
+                    ReadError::refused(format!("it lies more than {MAX_FOLDERS} folders deep")).diagnostic(&source)
+                );
+            }
             Some(address) => (address, Target::Page(self.pages.len())),
             None => (path.to_owned(), Target::Asset(self.assets.len())),
         };

@@ -42,18 +42,23 @@ fn huge_files_are_refused_unread() {
 fn deep_nesting_is_refused() {
     refuses_page(&"> - ".repeat(20_000), "nested more than 200 deep");
     refuses_page(&"{% if true %}".repeat(5000), "nested more than 40 deep");
-    refuses_page(&format!("{{% if false %}}{}{{% endif %}}", "{% elif false %}".repeat(9000)), "more than 200 `elif`");
+    refuses_page(&format!("{{% if false %}}{}{{% endif %}}", "{% elif false %}".repeat(9000)), "more than 100 `elif`");
     refuses_page(&format!("```bash\n#!/bin/bash\n{}\n```", "$(".repeat(20_000)), "nested more than 100 deep");
+    let branches = format!("{{% if false %}}{}{{% endif %}}", "{% elif false %}".repeat(20_000));
+    refuses("themes/own/templates/footer.html", &branches, "more than 100 `elif`");
+    refuses(&format!("content/{}page.md", "a/".repeat(300)), "", "more than 16 folders deep");
     refuses("data/a.yaml", &"[".repeat(100_000), "nest more than 64 deep");
     refuses("book.toml", &format!("a = {}", "[".repeat(100_000)), "config/invalid");
 }
 
 #[test]
 fn nesting_up_to_the_limits_is_taken() {
-    let branches = format!("{{% if false %}}{}{{% else %}}reached{{% endif %}}", "{% elif false %}".repeat(200));
+    let branches = format!("{{% if false %}}{}{{% else %}}reached{{% endif %}}", "{% elif false %}".repeat(100));
     let tags = format!("{}{branches}{}", "{% if true %}".repeat(30), "{% endif %}".repeat(30));
     let shell = format!("```bash\n#!/bin/bash\necho {}a{}\n```", "$(echo ".repeat(45), ")".repeat(45));
     let book = TestBook::new().page(&format!("{tags}\n\n{shell}\n\n{}deep", "> ".repeat(190)));
+    // With a second page, the work goes to threads whose stacks are smaller than the first one's.
+    book.write(&format!("content/{}page.md", "a/".repeat(16)), "");
     capped(&book, &["build"]).expect(0);
     assert_contains(&book.article("book/index.html"), "reached");
 }
@@ -63,6 +68,25 @@ fn long_chains_of_includes_are_refused() {
     let book = TestBook::new().page("--8<-- \"0.md\"").file("40.md", "x");
     (0..40).for_each(|level| book.write(&format!("{level}.md"), format!("--8<-- \"{}.md\"\n", level + 1)));
     assert_contains(&capped(&book, &["check"]).expect(1).stdout, "32");
+}
+
+#[test]
+fn links_that_multiply_are_refused() {
+    let book = TestBook::new().file("30/end.txt", "");
+    for level in 0..30 {
+        let folder = book.path(&if level == 0 { "content".to_owned() } else { level.to_string() });
+        std::fs::create_dir_all(&folder).unwrap();
+        for name in ["a", "b"] {
+            std::os::unix::fs::symlink(format!("../{}", level + 1), folder.join(name)).unwrap();
+        }
+    }
+    assert_contains(&capped(&book, &["check"]).expect(1).stdout, "more than 1000 links");
+}
+
+#[test]
+fn a_huge_tag_or_glob_is_refused() {
+    refuses_page(&format!("{{{{ '{}' }}}}", "a".repeat(70_000)), "not closed within 64 KiB");
+    refuses("book.toml", &format!("book.title = 'T'\n[[pages]]\nglob = '{}'", "a*".repeat(300_000)), "expected a glob");
 }
 
 #[test]

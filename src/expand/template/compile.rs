@@ -21,7 +21,7 @@ use crate::suggest;
 /// The deepest that blocks may nest, which is Tera's own limit.
 const MAX_DEPTH: usize = 40;
 /// Tera nests each `elif` in the one before, with no limit but its stack.
-const MAX_BRANCHES: usize = 200;
+pub(crate) const MAX_BRANCHES: usize = 100;
 
 const STATEMENTS: &[&str] = &[
     "if",

@@ -26,6 +26,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::compile::MAX_BRANCHES;
 use self::tags::{Tag, TagKind};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Call, Directive};

@@ -100,8 +100,14 @@ pub(super) fn find(page: &Mapped, syntax: Syntax, diagnostics: &mut Vec<Diagnost
             }
             (None, ..) => {
                 resume = line_around(text, start).end;
+                let is_long = resume - start > MAX_TAG_BYTES;
+                let fault = if is_long {
+                    format!("not closed within {} KiB", MAX_TAG_BYTES >> 10)
+                } else {
+                    "never closed".into()
+                };
                 let problem =
-                    Diagnostic::new(&SYNTAX, page.span(start..start + 2), format!("`{}` is never closed", &rest[..2]));
+                    Diagnostic::new(&SYNTAX, page.span(start..start + 2), format!("`{}` is {fault}", &rest[..2]));
                 diagnostics.push(problem.help(format!("close it, or write `\\{}` to show it as text", &rest[..2])));
             }
         }
