@@ -67,7 +67,10 @@ pub(super) fn read<'a>(
     };
     let options = if dialect.maths { OPTIONS | Options::ENABLE_MATH } else { OPTIONS };
     let parser = Parser::new_with_broken_link_callback(&prepared.disguised, options, Some(on_broken_link));
-    let mut events = TextMergeWithOffset::new(parser.into_offset_iter()).peekable();
+    // A list that is indented by a tab is said to start a few bytes early, perhaps inside a character of the line above.
+    let edge = |offset| prepared.disguised.ceil_char_boundary(offset);
+    let events = parser.into_offset_iter().map(|(event, range)| (event, edge(range.start)..edge(range.end)));
+    let mut events = TextMergeWithOffset::new(events).peekable();
     let items = Vec::with_capacity(prepared.disguised.len() / 32);
     let mut reader = Reader { prepared, directives, diagnostics, items, open: Vec::new() };
     while let Some((event, range)) = events.next() {

@@ -177,6 +177,11 @@ impl<'a> Builder<'a> {
                     bases.extend_from_slice(value.items());
                     continue;
                 }
+                Kind::Scalar { text, plain: true } if text.trim_matches(NO_BREAK_SPACE.0) != &**text => {
+                    let problem = Diagnostic::new(&SYNTAX, key.span.clone(), "this key starts or ends with a space");
+                    self.diagnostics.push(problem.help(NO_BREAK_SPACE.1.to_owned()));
+                    text.trim().to_owned()
+                }
                 Kind::Scalar { text, .. } => text.to_string(),
                 Kind::Null => key.span.text().to_owned(),
                 _ => {

@@ -56,6 +56,11 @@ fn a_truth_value_in_capitals_is_one() {
 }
 
 #[test]
+fn a_list_indented_by_a_tab_may_follow_any_character() {
+    assert_contains(&TestBook::new().page("Term\n:café\n\t- item\n").html(), "<li>item</li>");
+}
+
+#[test]
 fn other_encodings_are_named_at_their_first_odd_byte() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     for path in ["content/index.md", "content/SUMMARY.md", "book.toml", "data/a.yaml"] {
@@ -93,9 +98,11 @@ fn a_glob_finds_its_pages_however_it_is_spelt() {
 }
 
 #[test]
-fn a_no_break_space_and_an_empty_title_are_named() {
+fn slips_that_still_parse_or_cannot_be_seen_are_named() {
     for (path, text, cause) in [
         ("book.toml", "[book]\ntitle\u{a0}= 'T'", "no-break space"),
+        ("data/free.yaml", "a:\n\u{a0}\u{a0}b: 1", "no-break space"),
+        ("data/clusters/c.yaml", "nodes: {a: {count: 1, gpus: {a100:4}}}", "`a100:4` is not a GPU type"),
         ("book.toml", "[book]\ntitle = ''", "the book has no title"),
         ("data/clusters/c.yaml", "scheduler:\u{a0}slurm\n\nnodes:\n  a: {count: 1}", "no-break space"),
     ] {

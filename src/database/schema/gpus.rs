@@ -165,6 +165,13 @@ impl FromYaml for Gpus {
     fn from_yaml(node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let counts: Vec<Option<GpuCount>> = match node.as_map() {
             Some(types) => {
+                // To YAML, `{a100:4}` is one key with no value.
+                if let Some((kind, entry)) = types.iter().find(|(kind, _)| kind.contains([':', '=', ' '])) {
+                    let message = format!("`{kind}` is not a GPU type");
+                    let problem = Diagnostic::new(&crate::rules::data::BAD_VALUE, entry.key.clone(), message);
+                    diagnostics.push(problem.help("write a type, a colon, a space and a number: `a100: 4`".to_owned()));
+                    return None;
+                }
                 let mut count = |node: &Node| match node.is_null() {
                     true => Some(None),
                     false => yaml::parsed(node, "a number of GPUs, such as `4` or `3-4`", diagnostics, |text| {

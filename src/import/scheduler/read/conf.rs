@@ -69,7 +69,7 @@ fn pairs(line: &str) -> Result<Vec<(&str, &str)>, String> {
                 rest.split([' ', '\t']).next().unwrap_or(rest)
             ));
         };
-        let next_word = after.split_ascii_whitespace().next().unwrap_or_default();
+        let next_word = after.split_whitespace().next().unwrap_or_default();
         let is_empty = after.starts_with([' ', '\t']) && next_word.contains('=') && !next_word.starts_with('"');
         let (value, after) = match after.trim_start().strip_prefix('"') {
             _ if is_empty => ("", after),
