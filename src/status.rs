@@ -126,7 +126,9 @@ impl Node {
         let usable_cpus = record.number("CPUEfctv")?.or(record.number("CPUTot")?);
         let mut node = Self {
             // Older releases mark "not responding" with `*`, and maintenance and reboots with `$`, `@` and `^`.
-            is_out_of_use: state.is_empty() || is_any(&OUT_OF_USE) || state.contains(['*', '$', '@', '^']),
+            is_out_of_use: !(is_any(&["IDLE"]) || is_any(&IN_USE))
+                || is_any(&OUT_OF_USE)
+                || state.contains(['*', '$', '@', '^']),
             is_in_use: is_any(&IN_USE),
             is_full: record
                 .number("CPUAlloc")?
@@ -184,9 +186,12 @@ impl Snapshot {
         // Nodes name their partitions too, and may have joined one since it was dumped.
         let claimed = scheduler::partitions_of(&hosts);
         let partitions = records.partitions(known, log).unwrap_or_else(|| claimed.clone());
+        scheduler::missing_nodes(&hosts, &partitions, log);
         let mut states = FxHashMap::default();
         for (host, record) in hosts.iter().filter(|(_, record)| !scheduler::is_future(record)) {
-            states.extend(log.attempt(Node::of(record)).map(|node| (host.as_str(), (node, None))));
+            if let Some(node) = log.attempt(Node::of(record)) {
+                states.insert(host.as_str(), (node, None));
+            }
         }
         log.stop_on_faults()?;
 

@@ -9,7 +9,6 @@ settings:
   select_type: cons_tres
   select_parameters: [CR_CORE_MEMORY]
   max_array_size: 5001
-  max_tasks_per_node: 512
   gres_types: [gpu]
   tracked_tres: [cpu, mem, energy, node, billing, fs/disk, vmem, pages, gres/gpu, gres/gpu:a100, gres/gpu:h100]
   submit_plugins: []

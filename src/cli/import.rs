@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
 use gresbook::import::scheduler::{Records, User};
 use gresbook::import::{Import, Input, Log, Remote, modules};
 use gresbook::text::count;
@@ -74,9 +73,8 @@ impl Source {
         if !self.from.is_empty() {
             return Ok(Input::Saved(self.from.clone()));
         }
-        let via = shlex::split(self.via.as_deref().unwrap_or_default())
-            .context("a quotation mark in --via is never closed")?;
-        Ok(Input::Live(Remote { via, timeout: Duration::from_secs(self.timeout.unwrap_or(default_timeout).into()) }))
+        let timeout = Duration::from_secs(self.timeout.unwrap_or(default_timeout).into());
+        Remote::new(self.via.as_deref(), timeout).map(Input::Live)
     }
 }
 
@@ -84,7 +82,9 @@ impl Source {
 pub(super) fn with_log<T>(work: impl FnOnce(&mut Log) -> anyhow::Result<T>) -> anyhow::Result<T> {
     let mut log = Log::default();
     let result = work(&mut log);
-    log.notes.iter().for_each(|note| output::progress(format_args!("note: {note}")));
+    for note in &log.notes {
+        output::progress(format_args!("note: {note}"));
+    }
     result
 }
 
@@ -99,31 +99,37 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
         }
     })?;
     let outcome = if job.check { check(&import)? } else { write(&import)? };
-    if import.is_first() && !job.check && matches!(arguments.what, What::Slurm { .. }) {
-        import
-            .write_starter()?
-            .into_iter()
-            .for_each(|path| output::progress(format_args!("Started {path}, for what Slurm does not know")));
+    let starts_cluster = import.is_first() && !job.check && matches!(arguments.what, What::Slurm { .. });
+    if starts_cluster && let Some(path) = import.write_starter()? {
+        output::progress(format_args!("Started {path}, for what Slurm does not know"));
     }
-    output::as_text(&import.hand_written_faults()?).into_iter().for_each(output::progress);
+    if let Some(faults) = output::as_text(&import.hand_written_faults()?) {
+        output::progress(faults);
+    }
     Ok(outcome)
 }
 
 fn slurm(mut import: Import, job: &Job, user: Option<&str>, log: &mut Log) -> anyhow::Result<Import> {
     let input = job.source.input(SLURM_TIMEOUT)?;
     let records = Records::for_import(&input, log)?;
+    let given = &job.source.cluster;
+    if let Some(own) = records.cluster_name().filter(|own| import.is_first() && !own.eq_ignore_ascii_case(given)) {
+        log.note(format!("Slurm calls this cluster `{own}`, and the book will call it `{given}`"));
+    }
     let user = match (user, &input) {
         (Some(name), _) => Some(User::named(name)),
         (None, Input::Live(remote)) if import.is_first() => User::caller(remote),
         (None, _) => None,
     };
-    records.apply(&job.source.cluster, user.as_ref(), &mut import.facts, log)?;
+    records.apply(given, user.as_ref(), &mut import.facts, log)?;
     Ok(import)
 }
 
 fn write(import: &Import) -> anyhow::Result<Outcome> {
     if import.write()? {
-        import.drift().into_iter().try_for_each(output::result)?;
+        for line in import.drift() {
+            output::result(line)?;
+        }
         output::progress(format_args!("Wrote {}: {}", import.path(), import.summary()));
     } else {
         output::progress(format_args!("{} is up to date", import.path()));

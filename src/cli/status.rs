@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use gresbook::book::Book;
-use gresbook::database::Database;
 use gresbook::database::schema::{Named, Partition};
-use gresbook::diagnostic::Diagnostic;
-use gresbook::files;
+use gresbook::database::{ClusterData, Database};
 use gresbook::import::Log;
 use gresbook::import::scheduler::Records;
 use gresbook::status::Snapshot;
+use gresbook::{files, suggest};
 
 use super::import::{SLURM_TIMEOUT, Source, with_log};
 use super::{Location, Outcome, output};
@@ -52,16 +51,15 @@ fn known_partitions(location: &Location, name: &str, log: &mut Log) -> anyhow::R
     let database = Database::load(&location.files()?, &mut faults);
     let cluster = database.find(name);
     let own_files = format!("data/clusters/{}.", cluster.map_or(name, |cluster| &cluster.name));
-    if let Some(fault) = faults
-        .iter()
-        .filter(|fault| fault.span.path().starts_with(&own_files))
-        .find(|fault| Diagnostic::is_error(fault))
-    {
+    if let Some(fault) = faults.iter().find(|fault| fault.is_error() && fault.span.path().starts_with(&own_files)) {
         bail!("{:?}: {}; until that is mended, nothing tells which partitions are hidden", fault.span, fault.message);
     }
     if cluster.is_none() && !database.clusters.is_empty() {
-        log.notes
-            .push(format!("the book has no cluster `{name}`, so only the partitions that Slurm hides are left out"));
+        // A slip would publish the partitions that only the book hides.
+        if let Some(meant) = suggest::closest(name, database.clusters.values().flat_map(ClusterData::names)) {
+            bail!("the book has no cluster `{name}`; did you mean `{meant}`?");
+        }
+        log.note(format!("the book has no cluster `{name}`, so only the partitions that Slurm hides are left out"));
     }
     Ok(cluster.and_then(|cluster| cluster.facts.partitions.clone()))
 }

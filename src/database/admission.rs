@@ -48,10 +48,10 @@ fn settings(own: &schema::Settings) -> slurm::Settings {
         shares: shares(&own.shares),
         max_array_size: wide(own.max_array_size),
         max_array_tasks: wide(own.max_array_tasks),
-        max_tasks_per_node: wide(own.max_tasks_per_node),
         gres_types: own.gres_types.clone(),
         tracked_tres: own.tracked_tres.clone(),
         bill_largest: own.bill_largest,
+        bill_gres_in_full: own.bill_gres_in_full,
     }
 }
 

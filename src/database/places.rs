@@ -29,6 +29,7 @@ pub(super) fn span_of(cluster: &ClusterData, fact: &Fact) -> Option<Span> {
             };
             keys.iter().find_map(|key| origin.at(&[key]).span()).or_else(|| origin.span())
         }
+        Fact::NodeList => listed(&["nodes"]),
         Fact::Partitions => listed(&["partitions"]),
         Fact::Partition(name, fact) => at(&["partitions", name], keys(fact)),
         Fact::QosList => listed(&["qos"]),
@@ -36,14 +37,11 @@ pub(super) fn span_of(cluster: &ClusterData, fact: &Fact) -> Option<Span> {
         Fact::Accounts => listed(&["accounts"]),
         Fact::Account(name, fact) => at(&["accounts", name], keys(fact)),
         Fact::ReaderAccounts(name) => cluster.span_at(&["readers", name, "accounts"]),
-        Fact::ReaderDefaultAccount(name) => cluster.span_at(&["readers", name, "default_account"]),
-        Fact::ReaderGroups(name) => cluster.span_at(&["readers", name, "groups"]),
         Fact::Reader(name, fact) => at(&["readers", name], keys(fact)),
         Fact::Association(name, position, fact) => at(&["readers", name, "accounts", &index(*position)], keys(fact)),
         Fact::Licenses => listed(&["licenses"]),
         Fact::License(name) => cluster.span_at(&["licenses", name]),
         Fact::SiteRule(position, fact) => at(&["site", "rules", &index(*position)], keys(fact)),
-        Fact::Route(position) => cluster.span_at(&["site", "routing", &index(*position)]),
     }
 }
 
@@ -51,25 +49,14 @@ pub(super) fn span_of(cluster: &ClusterData, fact: &Fact) -> Option<Span> {
 fn keys(fact: &impl Serialize) -> Vec<String> {
     let mut fact = serde_json::to_value(fact).unwrap_or_default();
     // These two only wrap keys that stand beside the others in the YAML.
-    while let Some(inner) = fact.get("Shares").or(fact.get("Limit")) {
+    while let Some(inner) = fact.get("shares").or(fact.get("limit")) {
         fact = inner.clone();
     }
     match fact.as_object().and_then(|variant| variant.iter().next()) {
         Some((variant, resource)) => {
             let path = Resources::path(resource.as_str().unwrap_or_default()).into_iter().map(str::to_owned);
-            std::iter::once(snake_case(variant)).chain(path).collect()
+            std::iter::once(variant.clone()).chain(path).collect()
         }
-        None => fact.as_str().map(snake_case).into_iter().collect(),
+        None => fact.as_str().map(str::to_owned).into_iter().collect(),
     }
-}
-
-fn snake_case(variant: &str) -> String {
-    let mut key = String::new();
-    for letter in variant.chars() {
-        if letter.is_ascii_uppercase() && !key.is_empty() {
-            key.push('_');
-        }
-        key.push(letter.to_ascii_lowercase());
-    }
-    key
 }

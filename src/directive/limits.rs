@@ -1,6 +1,5 @@
 //! `limits()`: what one job may really ask for in a partition, and what sets each limit.
 
-use indexmap::IndexSet;
 use slurm::{Allowance, Bound, Fact, Wish};
 
 use super::{Block, Call, Cell, Column, Directive, Part, Scope, Table, request};
@@ -19,11 +18,12 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let wish = request::wish(call)?;
     let (cluster, (all, by_type)) = request::ask(call, scope, &wish, |cluster, reader, wish| {
         let all = slurm::limits(cluster, reader, wish)?;
-        let of_type = |kind: &str| {
-            let wish = Wish { gpu_type: Some(kind.to_owned()), ..wish.clone() };
-            Some((kind.to_owned(), slurm::limits(cluster, reader, &wish).ok()?))
+        let of_type = |kind: &String| {
+            let wish = Wish { gpu_type: Some(kind.clone()), ..wish.clone() };
+            Some((kind.clone(), slurm::limits(cluster, reader, &wish).ok()?))
         };
-        Ok((all, gpu_types(cluster, wish).into_iter().filter_map(of_type).collect::<Vec<_>>()))
+        let by_type = if wish.gpu_type.is_none() { all.gpu_types.iter().filter_map(of_type).collect() } else { vec![] };
+        Ok((all, by_type))
     })?;
     let cells = |(label, value, fact): Row| {
         vec![Cell::text([label]), Cell::text([value]), Cell::lines(fact.map(|fact| source(&fact, &cluster.slurm)))]
@@ -31,15 +31,6 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let columns = [("limit", "Limit"), ("value", "Value"), ("source", "Set by")];
     let columns = columns.map(|(key, label)| Column { key, label: label.to_owned(), numeric: false });
     Ok(Block::Table(Table { columns: columns.into(), rows: rows(&all, &by_type).into_iter().map(cells).collect() }))
-}
-
-/// The types of GPU in the wish's partition, if it leaves a choice between some.
-fn gpu_types<'a>(cluster: &'a slurm::Cluster, wish: &Wish) -> IndexSet<&'a str> {
-    let default = || cluster.partitions.iter().find(|partition| partition.default == Some(true));
-    let partition = wish.partition.as_deref().or_else(|| Some(&default()?.name)).unwrap_or_default();
-    let gpus = cluster.groups_in(partition).flat_map(|(_, group)| group.gpus());
-    let kinds: IndexSet<&str> = gpus.filter_map(|gres| gres.kind.as_deref()).collect();
-    if wish.gpu_type.is_none() && kinds.len() > 1 { kinds } else { IndexSet::new() }
 }
 
 fn rows(all: &Allowance, by_type: &[(String, Allowance)]) -> Vec<Row> {
@@ -60,10 +51,15 @@ fn rows(all: &Allowance, by_type: &[(String, Allowance)]) -> Vec<Row> {
         rows.extend(row("Fewest GPUs per job", all.min_gpus.as_ref()));
         rows.extend(row("GPUs per user", all.gpus_per_user.as_ref()));
         for (kind, own) in by_type {
-            let per_user = own.gpus_per_user.as_ref().filter(|_| own.gpus_per_user != all.gpus_per_user);
-            let per_job = own.gpus.as_ref().filter(|_| own.gpus != all.gpus);
-            rows.extend(row(format!("{kind} GPUs per job"), per_job));
-            rows.extend(row(format!("{kind} GPUs per user"), per_user));
+            let per_node = own.gpus_per_node.as_ref().filter(|bound| is_news(bound, &own.gpus));
+            for (scope, bound, of_all) in [
+                ("job", own.gpus.as_ref(), &all.gpus),
+                ("node", per_node, &all.gpus_per_node),
+                ("user", own.gpus_per_user.as_ref(), &all.gpus_per_user),
+            ] {
+                let is_lower = |bound: &&Bound<u64>| of_all.as_ref().is_none_or(|of_all| bound.value < of_all.value);
+                rows.extend(row(format!("{kind} GPUs per {scope}"), bound.filter(is_lower)));
+            }
         }
     }
     let cpus = all.cpus.as_ref().filter(|own| is_news(own, &all.gpus) && (is_rule(own) || !has_gpus));
@@ -95,7 +91,7 @@ fn source(fact: &Fact, cluster: &slurm::Cluster) -> Vec<Part> {
         _ if is_hardware(fact) => "The nodes",
         Fact::Partition(..) | Fact::Qos(..) => "The partition",
         Fact::Account(..) | Fact::Association(..) | Fact::Reader(..) => "Your account",
-        Fact::SiteRule(..) | Fact::Route(_) => "A site rule",
+        Fact::SiteRule(..) => "A site rule",
         _ => "The scheduler's settings",
     };
     vec![Part::text(words)]

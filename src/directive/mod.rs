@@ -7,6 +7,7 @@ mod request;
 mod scripts;
 mod table;
 mod tables;
+mod way_out;
 
 use std::cell::RefCell;
 

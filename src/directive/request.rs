@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use slurm::{Amount, Finding, Kind, ParseError, Reader, Wish};
 
+use super::way_out::way_out;
 use super::{Call, Scope};
 use crate::check;
 use crate::database::ClusterData;
@@ -76,8 +77,12 @@ pub(super) fn ask<'a, T>(
             let unknown = || call.bad_argument("reader", format!("there is no reader `{name}`")).help(hint());
             cluster.slurm.reader(name).ok_or_else(unknown)
         };
-        let answer = question(&cluster.slurm, reader.as_deref().map(find).transpose()?, wish);
-        Ok((cluster, answer.map_err(|findings| refusal(call, &findings, cluster))?))
+        let reader = reader.as_deref().map(find).transpose()?;
+        let refused = |findings: Vec<Finding>| {
+            let ways = findings.first().and_then(|finding| way_out(&cluster.slurm, reader, wish, finding.kind));
+            refusal(call, &findings, cluster).help(ways)
+        };
+        Ok((cluster, question(&cluster.slurm, reader, wish).map_err(refused)?))
     };
     let clusters = scope.example_clusters(call)?;
     let mut problems = Vec::new();

@@ -24,12 +24,12 @@ pub(super) fn between(old: &ClusterFile, new: &ClusterFile) -> Vec<String> {
             new_nodes.by_kind(&after.difference(&before), "added"),
             old_nodes.by_kind(&before.difference(&after), "removed"),
         ];
-        changes("", &Some(old), &Some(new)).into_iter().chain(moved.into_iter().flatten()).collect()
+        all_changes(&old, &new).into_iter().chain(moved.into_iter().flatten()).collect()
     });
     lines.add("nodes", new_nodes.by_kind(&new_nodes.all.difference(&old_nodes.all), "added"));
     lines.add("nodes", old_nodes.by_kind(&old_nodes.all.difference(&new_nodes.all), "removed"));
     for (hosts, before, after) in old_nodes.shared_with(&new_nodes) {
-        lines.add(&hosts.to_string(), changes("", &Some(before.clone()), &Some(after.clone())));
+        lines.add(&hosts.to_string(), all_changes(before, after));
     }
     lines.named("QOS ", "", &old.qos, &new.qos, all_changes);
     lines.named("account ", "", &old.accounts, &new.accounts, all_changes);
@@ -49,7 +49,9 @@ struct Lines(Vec<String>);
 
 impl Lines {
     fn add(&mut self, subject: &str, changes: Vec<String>) {
-        self.0.extend((!changes.is_empty()).then(|| format!("{subject}: {}", changes.join("; "))));
+        if !changes.is_empty() {
+            self.0.push(format!("{subject}: {}", changes.join("; ")));
+        }
     }
 
     /// Compares two collections. `title` stands before each name, and `noun` before "added" and "removed".
@@ -113,7 +115,9 @@ impl<'a> Nodes<'a> {
     fn shared_with(&self, new: &Self) -> impl Iterator<Item = (HostList, &Hardware, &'a Hardware)> {
         let mut pairs = BTreeMap::<_, Vec<&str>>::new();
         for (host, &before) in &self.group_of {
-            new.group_of.get(host).into_iter().for_each(|&after| pairs.entry((before, after)).or_default().push(host));
+            if let Some(&after) = new.group_of.get(host) {
+                pairs.entry((before, after)).or_default().push(host);
+            }
         }
         let resolved =
             pairs.into_iter().map(|((before, after), hosts)| (hosts, self.groups[before], new.groups[after]));
@@ -124,12 +128,16 @@ impl<'a> Nodes<'a> {
 }
 
 fn all_changes<T: Property>(old: &T, new: &T) -> Vec<String> {
-    changes("", &Some(old.clone()), &Some(new.clone()))
+    differences("", Some(old), Some(new))
 }
 
 /// Each fact that differs, as "max time 2 days → 1 day".
 fn changes<T: Property>(label: &str, old: &Option<T>, new: &Option<T>) -> Vec<String> {
-    let json = |fact: &Option<T>| serde_json::to_value(fact.as_ref().map(T::view)).unwrap_or_default();
+    differences(label, old.as_ref(), new.as_ref())
+}
+
+fn differences<T: Property>(label: &str, old: Option<&T>, new: Option<&T>) -> Vec<String> {
+    let json = |fact: Option<&T>| serde_json::to_value(fact.map(T::view)).unwrap_or_default();
     let mut found = Vec::new();
     compare(label, &json(old), &json(new), false, &mut found);
     found

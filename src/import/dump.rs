@@ -63,8 +63,8 @@ impl Dump {
         self.source.span(start..start + part.len())
     }
 
-    /// Its JSON documents, if it holds any. Each starts a line, and prompts or banners may stand between them.
-    pub(super) fn json(&self) -> Result<Option<Vec<&RawValue>>> {
+    /// Its JSON documents. Each starts a line, and prompts or banners may stand between them.
+    pub(super) fn json(&self) -> Result<Vec<&RawValue>> {
         let (mut documents, mut rest) = (Vec::new(), self.text());
         while let Some(line) = rest.lines().find(|line| opens_json(line.trim_start())) {
             let start = self.span(line).range().start;
@@ -78,7 +78,18 @@ impl Dump {
             })?);
             rest = &self.text()[start + stream.byte_offset()..];
         }
-        Ok(Some(documents).filter(|documents: &Vec<&RawValue>| !documents.is_empty()))
+        Ok(documents)
+    }
+
+    /// The text before, between and after its JSON documents.
+    pub(super) fn around(&self, documents: &[&RawValue]) -> Vec<&str> {
+        let (mut parts, mut start) = (Vec::new(), 0);
+        for range in documents.iter().map(|document| self.span(document.get()).range()) {
+            parts.push(&self.text()[start..range.start]);
+            start = range.end;
+        }
+        parts.push(&self.text()[start..]);
+        parts
     }
 
     /// Deals with a dump in which no reader found anything: in a folder it is passed over, and otherwise refused.
@@ -141,7 +152,9 @@ fn files_in(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
     let mut entries = Vec::new();
     for entry in fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))? {
         let entry = entry?;
-        entries.extend((!files::is_ignored(&entry.file_name().to_string_lossy())).then(|| entry.path()));
+        if !files::is_ignored(&entry.file_name().to_string_lossy()) {
+            entries.push(entry.path());
+        }
     }
     entries.sort_unstable();
     let mut found: Vec<PathBuf> = entries.iter().filter(|path| path.is_file()).cloned().collect();

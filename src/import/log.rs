@@ -14,13 +14,19 @@ pub struct Log {
 }
 
 impl Log {
-    pub(crate) fn note(&mut self, note: impl Into<String>) {
+    /// Adds a note.
+    pub fn note(&mut self, note: impl Into<String>) {
         self.notes.push(note.into());
     }
 
-    /// Gives a result's value, or keeps its fault for [`Log::stop_on_faults`].
+    /// Keeps a fault for [`Log::stop_on_faults`].
+    pub(crate) fn fault(&mut self, fault: anyhow::Error) {
+        self.faults.push(fault);
+    }
+
+    /// Gives a result's value, or keeps its fault.
     pub(crate) fn attempt<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|fault| self.faults.push(fault)).ok()
+        result.map_err(|fault| self.fault(fault)).ok()
     }
 
     /// Fails with the faults so far, one a line.

@@ -91,7 +91,8 @@ impl Import {
             known(entries(&facts.readers).count(), "reader"),
             known(entries(&facts.modules).count(), "module"),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        if parts.is_empty() { "no nodes, partitions or limits".into() } else { parts.join(", ") }
     }
 
     fn text(&self) -> Result<String> {

@@ -26,6 +26,12 @@ pub struct Remote {
 }
 
 impl Remote {
+    /// `via` is what the user gave to `--via`, which is split as a shell would split it.
+    pub fn new(via: Option<&str>, timeout: Duration) -> Result<Self> {
+        let via = shlex::split(via.unwrap_or_default()).context("a quotation mark in --via is never closed")?;
+        Ok(Self { via, timeout })
+    }
+
     /// [`Remote::run`], for a caller that needs only the text.
     pub(crate) fn output(&self, command: &str, input: &str) -> Result<String> {
         Ok(self.run(command, input)?.text().to_owned())
@@ -64,7 +70,7 @@ impl Remote {
                 _ = child.kill();
                 _ = child.wait();
                 dump.transpose()?;
-                bail!("{name} timed out: no answer in {} s; allow longer with --timeout", self.timeout.as_secs())
+                bail!("{name} timed out: no answer in {} s", self.timeout.as_secs())
             }
         }
     }

@@ -105,6 +105,27 @@ fn limits_has_a_row_for_each_type_of_gpu_that_is_held_lower() {
     let text = written(&book);
     assert_contains(&text, "| h100 GPUs per user | 4 | The partition |");
     assert_lacks(&text, "a100");
+
+    // Also where it is the only type, and where the nodes are unknown.
+    for nodes in ["nodes: {h: {hosts: 'h[1-4]', gpus: {h100: 4}, partitions: [multigpu]}}\n", ""] {
+        let limits = "per_job: {gpu_types: {h100: 6}}, per_node: {gpu_types: {h100: 2}}";
+        book.write(OAK_FILE, format!("{nodes}partitions: {{multigpu: {{{limits}}}}}\n"));
+        let text = written(&book);
+        assert_contains(&text, "| h100 GPUs per job | 6 | The partition |");
+        assert_contains(&text, "| h100 GPUs per node | 2 | The partition |");
+    }
+}
+
+#[test]
+fn a_request_that_cannot_be_met_says_what_can() {
+    let most = |gpus| format!("ask for at most `gpus={gpus}` (`gpus=\"max\"` follows the limit)");
+    for (arguments, help) in [
+        ("gpus=99", most(12)),
+        ("partition=\"gpu\", gpus=2", most(1) + "; or use `partition=\"multigpu\"`"),
+        ("partition=\"short\", mem=\"2T\"", "ask for at most `mem=\"128G\"`".into()),
+    ] {
+        assert_eq!(oak().page(&format!("{{{{ sbatch({arguments}) }}}}")).diagnostics()[0]["help"], help);
+    }
 }
 
 #[test]

@@ -121,6 +121,75 @@ fn the_json_of_older_releases_has_its_own_names_and_sentinels() {
 }
 
 #[test]
+fn json_that_other_tools_have_rewritten_gives_the_same_facts() {
+    fn rewrite(value: &mut Value, change: fn(&Value) -> Option<Value>) {
+        match (change(value), value) {
+            (Some(new), value) => *value = new,
+            (None, Value::Array(items)) => items.iter_mut().for_each(|item| rewrite(item, change)),
+            (None, Value::Object(fields)) => fields.values_mut().for_each(|field| rewrite(field, change)),
+            _ => {}
+        }
+    }
+    let changes: [fn(&Value) -> Option<Value>; 3] = [
+        |value| Some(value.as_number()?.to_string().into()),
+        |value| Some(f64::from(u32::try_from(value.as_u64()?).ok()?).into()),
+        |value| Some(format!(" {} ", value.as_str()?).into()),
+    ];
+    for name in ["nodes", "partitions", "qos", "assoc"] {
+        let text = std::fs::read_to_string(lab(&format!("birch/24.11/json/{name}.json"))).unwrap();
+        let clean = facts_of(&[("dump", &text)], &[]);
+        for change in changes {
+            let mut reply = serde_json::from_str(&text).unwrap();
+            rewrite(&mut reply, change);
+            assert_eq!(facts_of(&[("dump", &format!("Last login: Monday\n{reply}"))], &[]), clean, "{name}");
+        }
+    }
+}
+
+#[test]
+fn one_file_may_hold_text_and_json() {
+    let both = "Name|MaxWall\nlong|60\n$ scontrol --json show node\n{\"nodes\": [{\"name\": \"n1\", \"cpus\": 4}]}\n";
+    let expected = json!({"qos": {"long": {"max_time": "01:00:00"}}, "nodes": {"cpu-n1": {"cpus": 4}}});
+    assert_within(&expected, &facts_of(&[("both", both)], &[]), "");
+}
+
+#[test]
+fn a_partition_may_name_its_nodes_by_feature() {
+    let conf = "ClusterName=a\nPriorityFlags=MAX_TRES_GRES\nNodeName=c[1-2] CPUs=1\nNodeName=g[1-2] CPUs=1 Features=a100\n\
+        PartitionName=gpu Nodes=feature{a100},c1\nPartitionName=rack Nodes=switch{s1}\n";
+    let expected = json!({
+        "settings": {"bill_largest": true, "bill_gres_in_full": true},
+        "partitions": {"gpu": {"nodes": "c1,g[1-2]"}, "rack": {"nodes": null}},
+    });
+    assert_within(&expected, &facts_of(&[("slurm.conf", conf)], &[]), "");
+}
+
+#[test]
+fn percentages_are_not_taken_for_counts() {
+    let book = TestBook::new().file("qos", "Name|Flags|MaxTRESPU|MaxJobsPU\nhalf|Relative|gres/gpu=50|4\n");
+    assert_contains(&import(&book, &["--from", "qos"]).expect(0).stderr, "QOS half, which are percentages");
+    assert_eq!(facts_in(&book, FILE)["qos"]["half"], json!({"flags": ["Relative"], "max_jobs": 4}));
+}
+
+#[test]
+fn a_dump_cut_between_records_is_shown_up_by_the_others() {
+    for (path, opener, is_refused) in
+        [(NODES, "NodeName=", true), (PARTITIONS, "PartitionName=", true), (TEXT_DUMPS[3], "p_mig|", false)]
+    {
+        let book = imported();
+        let (before, text) = (book.read(FILE), book.read(path));
+        book.write(path, &text[..text.rfind(opener).unwrap()]);
+        let run = import(&book, &["--from", "dumps"]).expect(if is_refused { 2 } else { 0 });
+        assert_contains(&run.stderr, "cut off");
+        assert_eq!(book.read(FILE) == before, is_refused, "{path}");
+
+        // A first import has nothing to lose.
+        std::fs::remove_file(book.path(FILE)).unwrap();
+        assert_contains(&import(&book, &["--from", "dumps"]).expect(0).stderr, "is it cut off?");
+    }
+}
+
+#[test]
 fn associations_are_those_of_one_cluster_and_name_nobody() {
     let table = "Cluster|Account|User|Partition|GrpTRES|MaxCPUs|QOS\n\
         birch|root|||||normal\nbirch| science|||gres/gpu=20||normal,long\nbirch|  bio|||||+debug,-long\n\
@@ -166,6 +235,19 @@ fn faulty_input_is_refused_with_its_cause_and_changes_nothing() {
         ("Name,Priority\nnormal,0\n", "has commas or quotes"),
         ("ClusterName=a\nNodeName=n1\u{a0}CPUs=1\n", "bad:2: Slurm does not take U+00A0"),
         ("ClusterName=a\nNodeName= CPUs=1\n", "bad:2: NodeName needs a name"),
+        (r#"{"nodes": {"name": "a"}}"#, "bad:1: `nodes` is not a list"),
+        (r#"{"nodes": [{"name": "a", "cpus": {"total": 4}}]}"#, "`cpus`: `{\"total\":4}` is neither text nor a number"),
+        (r#"{"nodes": [{"name": "a\tb"}]}"#, "holds a control character"),
+        (r#"{"partitions": [{"name": "a", "partition": {"state": ["UP."]}}]}"#, "State: `UP.` is not one of"),
+        (r#"{"partitions": [{"name": "a", "maximums": {"shares": "all"}}]}"#, "`all` is not a whole number"),
+        (r#"{"partitions": [{"name": "a", "maximums": 60}]}"#, "`60` is not an object"),
+        (r#"{"qos": [{"name": "a", "priority": {"set": "no", "number": 1}}]}"#, "neither true nor false"),
+        (r#"{"qos": [{"name": "a", "limits": {"max": {"tres": {"total": [{"type": "cpu"}]}}}}]}"#, "has no `count`"),
+        ("ClusterName=a\nPartitionName=p Nodes=n OverSubscribe=EXCLUSIV\n", "`EXCLUSIV` is not one of"),
+        (
+            "SLURM_VERSION = 24.11\nClusterName = a\nCluster|Account|User\nb|root|\n",
+            "the cluster is `a`, but the associations are those of b",
+        ),
         ("ClusterName=a\nInclude bad\n", "includes itself"),
         ("ClusterName=a\nNodeName=a CPUs=x\nNodeName=b CPUs=y\n", "`x` is not a whole number\nerror: bad:3: "),
     ];
@@ -179,7 +261,7 @@ fn faulty_input_is_refused_with_its_cause_and_changes_nothing() {
     assert_eq!(book.read(FILE), before);
 }
 
-/// A dump that is cut between records looks whole; any other cut must be refused, unless it loses nothing.
+/// Alone, a dump that is cut between records looks whole; any other cut must be refused, unless it loses nothing.
 #[test]
 fn a_dump_cut_inside_a_record_is_never_misread() {
     let (book, mut random) = (imported(), fastrand::Rng::with_seed(7));

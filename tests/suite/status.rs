@@ -46,7 +46,7 @@ fn the_snapshots_folder_is_made_if_it_is_missing() {
 
 #[test]
 fn gpus_are_free_only_where_a_job_could_get_them() {
-    let cases: [(&[(&str, &str)], _, _); 9] = [
+    let cases: [(&[(&str, &str)], _, _); 10] = [
         (&[("=IDLE", "=MIXED"), ("AllocTRES=", "AllocTRES=cpu=1,gres/gpu=1")], counts(7, 1, 0), counts(1, 1, 0)),
         (
             &[("=IDLE", "=MIXED"), ("NodeAddr", "GresUsed=gpu:h100:2(IDX:0,2)\n   NodeAddr")],
@@ -59,6 +59,7 @@ fn gpus_are_free_only_where_a_job_could_get_them() {
             counts(1, 0, 1),
         ),
         (&[("=IDLE", "=MIXED+DRAIN"), ("AllocTRES=", "AllocTRES=gres/gpu:h100=1")], counts(4, 1, 3), counts(1, 0, 1)),
+        (&[("=IDLE", "=ASLEEP")], counts(4, 0, 4), counts(1, 0, 1)),
         (&[("=IDLE", "=IDLE*")], counts(4, 0, 4), counts(1, 0, 1)),
         (&[("=IDLE", "=IDLE+CLOUD+POWERED_DOWN")], counts(8, 0, 0), counts(2, 0, 0)),
         (&[("=IDLE", "=ALLOCATED"), ("CPUAlloc=0", "CPUAlloc=64")], counts(4, 4, 0), counts(1, 1, 0)),
@@ -109,5 +110,7 @@ fn faulty_input_leaves_the_last_snapshot() {
             cause,
         );
     }
+    let slip = book.run(&["status", "--cluster", "brich", "--from", &lab("birch/24.11/text"), "--out", "status.json"]);
+    assert_contains(&slip.expect(2).stderr, "did you mean `birch`?");
     assert_eq!(book.read("status.json"), "old");
 }

@@ -179,6 +179,11 @@ impl Finding {
         self
     }
 
+    /// Rewords the closest of several partitions' faults.
+    pub(crate) fn in_every_partition(&mut self) {
+        self.message = format!("no partition can run this: {}", self.message);
+    }
+
     /// Whether it stops the job from running.
     pub fn is_error(&self) -> bool {
         self.verdict != Verdict::Accepted

@@ -44,7 +44,7 @@ pub use plan::{
     plan,
 };
 pub use size::Size;
-pub use submission::Submission;
+pub use submission::{Submission, shell_word};
 pub use text::ParseError;
 pub use tres::{BillingWeights, Tres};
 pub use version::Version;

@@ -29,7 +29,7 @@ impl fmt::Display for Submission<'_> {
             return if run.is_empty() { Ok(()) } else { writeln!(f, "\n{run}") };
         }
         let run = if run.is_empty() && self.command == Command::Srun { "--pty bash" } else { run };
-        let options = self.options.iter().map(|option| quoted(option, in_shell));
+        let options = self.options.iter().map(|option| shell_word(option));
         let mut line = self.command.name().to_owned();
         for word in options.chain((!run.is_empty()).then(|| run.to_owned())) {
             if line.len() + word.len() + " ".len() + " \\".len() > WIDTH {
@@ -40,6 +40,11 @@ impl fmt::Display for Submission<'_> {
         }
         writeln!(f, "{line}")
     }
+}
+
+/// An option such as `--constraint=a|b`, quoted for a command line.
+pub fn shell_word(option: &str) -> String {
+    quoted(option, in_shell)
 }
 
 /// An option whose value stays one piece of text on one line. A placeholder such as `--account=<account>` stays bare.

@@ -92,26 +92,9 @@ pub(crate) fn listing<'a>(names: impl IntoIterator<Item = &'a str>, conjunction:
 pub(crate) fn closest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let most = (word.len() / 4).clamp(1, 3);
     let near = names.into_iter().filter(|name| name.len().abs_diff(word.len()) <= most);
-    near.map(|name| (edits(word.as_bytes(), name.as_bytes()), name))
+    let word = word.to_ascii_lowercase();
+    near.map(|name| (strsim::osa_distance(&word, &name.to_ascii_lowercase()), name))
         .filter(|(edits, name)| *edits <= most && *edits < name.len())
         .min_by_key(|(edits, _)| *edits)
         .map(|(_, name)| name)
-}
-
-/// Insertions, deletions, replacements and swaps between two words, ignoring letter case.
-fn edits(a: &[u8], b: &[u8]) -> usize {
-    let same = |i: usize, j: usize| a[i].eq_ignore_ascii_case(&b[j]);
-    let mut rows = [vec![0; b.len() + 1], vec![0; b.len() + 1], (0..=b.len()).collect()];
-    for i in 0..a.len() {
-        rows.rotate_left(1);
-        let [before, above, row] = &mut rows;
-        row[0] = i + 1;
-        for j in 0..b.len() {
-            row[j + 1] = (above[j] + usize::from(!same(i, j))).min(above[j + 1] + 1).min(row[j] + 1);
-            if i > 0 && j > 0 && same(i, j - 1) && same(i - 1, j) {
-                row[j + 1] = row[j + 1].min(before[j - 1] + 1);
-            }
-        }
-    }
-    rows[2][b.len()]
 }

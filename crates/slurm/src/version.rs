@@ -53,6 +53,8 @@ pub(crate) mod since {
     pub(crate) const LATE_TASK_COUNT: Version = Version::new(23, 2);
     /// `--nodes=1,2,4` is read.
     pub(crate) const NODE_COUNT_LISTS: Version = Version::new(23, 2);
+    /// A count of nodes in `--constraint` needs brackets, unless its feature is the only one.
+    pub(crate) const COUNTS_IN_BRACKETS: Version = Version::new(23, 2);
     /// Allowing or denying an account covers the accounts below it.
     pub(crate) const ACCOUNT_TREES: Version = Version::new(23, 2);
     /// `gpu=2` is read, and the optional prefix is `gres/` and no longer `gres:`.
@@ -65,6 +67,12 @@ pub(crate) mod since {
     pub(crate) const DOWN_QUEUES_ALL: Version = Version::new(24, 11);
     /// `--exclusive=user` can have a node with more CPUs than `MaxCPUsPerNode`.
     pub(crate) const USER_NODES_CAPPED: Version = Version::new(24, 5);
+    /// `--qos` takes a list.
+    pub(crate) const QOS_LISTS: Version = Version::new(24, 11);
+    /// `--gpus-per-task` takes a list of types again, as it did before [`SLASH_IN_GRES`].
+    pub(crate) const GPUS_PER_TASK_LISTS: Version = Version::new(25, 5);
+    /// `--sockets-per-node` and `--cores-per-socket` also set `--hint` aside.
+    pub(crate) const LAYOUT_BEATS_HINT: Version = Version::new(25, 11);
     /// A job that must wait for a partition's limit is still refused if no nodes could hold it.
     pub(crate) const NODES_ALWAYS_TESTED: Version = Version::new(24, 11);
 }

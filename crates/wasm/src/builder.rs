@@ -193,7 +193,9 @@ impl<'a, 'form> Builder<'a, 'form> {
         let gpus = || offers.iter().map(|offer| self.gpu(offer));
         let mut types = Vec::new();
         for kind in gpus().map(|gpu| gpu.kind.as_deref()) {
-            types.extend((!types.contains(&kind)).then_some(kind));
+            if !types.contains(&kind) {
+ types.push(kind);
+}
         }
         let counted = place.offers.iter().filter(|offer| types.contains(&self.gpu(offer).kind.as_deref()));
         let is_chosen_for_them = |option: &&String| {

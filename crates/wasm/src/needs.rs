@@ -47,7 +47,9 @@ impl<'a> Fields<'a> {
 
     fn read<T>(&mut self, field: &'static str, message: &'static str, parse: fn(&str) -> Option<T>) -> Option<T> {
         let value = parse(self.filled(field)?);
-        self.mistakes.extend(value.is_none().then_some(Mistake { field, message }));
+        if value.is_none() {
+ self.mistakes.push(Mistake { field, message });
+}
         value
     }
 

@@ -19,14 +19,14 @@ section! {
         max_array_size: u32,
         /// `max_array_tasks` in `SchedulerParameters`.
         max_array_tasks: u32,
-        /// `MaxTasksPerNode`.
-        max_tasks_per_node: u32,
         /// `GresTypes`.
         gres_types: Vec<String>,
         /// `AccountingStorageTRES`.
         tracked_tres: Vec<String>,
         /// `PriorityFlags=MAX_TRES`: a job is billed for its dearest resource, not for their sum.
         bill_largest: bool,
+        /// `PriorityFlags=MAX_TRES_GRES`: with `bill_largest`, GPUs and other GRES are added to the dearest of the rest.
+        bill_gres_in_full: bool,
         /// `JobSubmitPlugins` and `CliFilterPlugins`, which may change a job before Slurm judges it.
         submit_plugins: Vec<String>,
         ..shares: Shares,

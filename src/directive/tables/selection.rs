@@ -53,10 +53,7 @@ impl Selection {
 }
 
 fn option(name: &str, value: &str) -> String {
-    match value.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:,+=/".contains(c)) {
-        true => format!("--{name}={value}"),
-        false => format!("--{name}='{}'", value.replace('\'', r"'\''")),
-    }
+    slurm::shell_word(&format!("--{name}={value}"))
 }
 
 /// The simplest expression that all of `own` meet and no rival does: one feature, several together, or any of several.

@@ -13,7 +13,9 @@ pub(super) fn read(document: &Value, listing: &mut Listing) {
         let (Some(name), Some(versions)) = (package["package"].as_str(), package["versions"].as_array()) else {
             continue;
         };
-        versions.iter().for_each(|file| lmod(listing, name, file, package));
+        for file in versions {
+            lmod(listing, name, file, package);
+        }
     }
     for (key, files) in document.as_object().into_iter().flatten() {
         for file in files.as_object().into_iter().flat_map(|files| files.values()) {

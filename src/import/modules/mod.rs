@@ -73,26 +73,33 @@ fn ask(remote: &Remote) -> Result<Dump> {
 
 impl Listing {
     fn read(&mut self, dump: &Dump, log: &mut Log) -> Result<()> {
-        let before = self.entries.len();
+        let before = (self.entries.len(), self.shown.len());
         let documents = dump.json()?;
-        for document in documents.iter().flatten() {
+        for document in &documents {
             json::read(&serde_json::from_str(document.get())?, self);
         }
-        let end = documents.iter().flatten().last().map_or(0, |last| dump.span(last.get()).range().end);
-        let (listed, shown) = show::split(&dump.text()[end..]);
-        terse::read(listed, self);
-        self.shown.extend([shown, "\n"].into_iter().filter(|_| !shown.is_empty()));
-        if self.entries.len() == before && shown.is_empty() { dump.unrecognised(EXPECTED, log) } else { Ok(()) }
+        for part in dump.around(&documents) {
+            let (listed, shown) = show::split(part);
+            terse::read(listed, self);
+            if !shown.is_empty() {
+                self.shown.extend([shown, "\n"]);
+            }
+        }
+        if (self.entries.len(), self.shown.len()) == before { dump.unrecognised(EXPECTED, log) } else { Ok(()) }
     }
 }
 
 fn fold(entries: &[Entry], old: Option<&Named<Module>>) -> Named<Module> {
     let mut modules = BTreeMap::<&str, Vec<&Entry>>::new();
-    entries.iter().for_each(|entry| modules.entry(&entry.name).or_default().push(entry));
+    for entry in entries {
+        modules.entry(&entry.name).or_default().push(entry);
+    }
     let mut modules: Named<Module> =
         modules.into_iter().map(|(name, entries)| (name.to_owned(), module(entries))).collect();
     for (name, module) in modules.iter_mut() {
-        old.and_then(|old| old.get(name)).into_iter().for_each(|old| take_over(module, old));
+        if let Some(old) = old.and_then(|old| old.get(name)) {
+            take_over(module, old);
+        }
     }
     modules
 }

@@ -21,7 +21,9 @@ pub(super) fn apply(text: &str, modules: &mut Named<Module>) {
     for line in text.lines() {
         if let Some(path) = file_of(line) {
             current = version_at(path, modules);
-            current.iter_mut().for_each(|version| (version.loads, version.variables) = (None, None));
+            if let Some(version) = &mut current {
+                (version.loads, version.variables) = (None, None);
+            }
         } else if let Some(version) = &mut current {
             command(line.trim(), version);
         }
@@ -47,7 +49,9 @@ fn command(line: &str, version: &mut ModuleVersion) {
     let add = |list: &mut Option<Vec<String>>, names: &[&str]| {
         let list = list.get_or_insert_default();
         for name in names.iter().filter(|name| !name.starts_with('-')) {
-            list.extend((!list.iter().any(|own| own == name)).then(|| name.to_string()));
+            if !list.iter().any(|own| own == name) {
+                list.push(name.to_string());
+            }
         }
     };
     match words.as_slice() {

@@ -1,6 +1,7 @@
 //! Slurm's facts: `read` turns every kind of source into records, and `fold` turns records into the schema.
 
 mod fold;
+mod gaps;
 mod read;
 pub(crate) mod record;
 
@@ -11,6 +12,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::fold::nodes::{hosts, is_future, resources};
 pub(crate) use self::fold::partitions::from_nodes as partitions_of;
+pub(crate) use self::gaps::missing_nodes;
 use self::record::{Kind, Record};
 use super::dump::{self, Dump};
 use super::{Input, Log, Remote};
@@ -38,8 +40,10 @@ impl User {
 
     /// The user as whom the cluster's commands run.
     pub fn caller(remote: &Remote) -> Option<Self> {
-        let local = std::env::var("USER").ok().filter(|_| remote.via.is_empty());
-        let name = local.or_else(|| Some(remote.run("id -un", "").ok()?.text().lines().last()?.trim().to_owned()))?;
+        let name = match std::env::var("USER") {
+            Ok(name) if remote.via.is_empty() => name,
+            _ => remote.output("id -un", "").ok()?.lines().last()?.trim().to_owned(),
+        };
         Some(Self { name, is_caller: true })
     }
 }
@@ -63,14 +67,11 @@ impl Records {
         let mut dumps = ask(remote, &["scontrol show config"])?;
         let settings = Self::read(&dumps, log)?;
         dumps.extend(ask(remote, &[SHOW_NODES, SHOW_PARTITIONS])?);
-        if settings
-            .all
-            .iter()
-            .any(|record| record.kind == Kind::Settings && record.text("AccountingStorageType").ends_with("slurmdbd"))
-        {
+        if settings.of(Kind::Settings).iter().any(|record| record.text("AccountingStorageType").ends_with("slurmdbd")) {
             dumps.extend(ask(remote, &["sacctmgr -P show qos", SHOW_ASSOCIATIONS, "sacctmgr -P show user"])?);
             match remote.run("scontrol show licenses", "") {
-                Ok(licenses) => dumps.extend(Some(licenses).filter(|dump| dump.text().contains("LicenseName="))),
+                Ok(licenses) if licenses.text().contains("LicenseName=") => dumps.push(licenses),
+                Ok(_) => {}
                 Err(error) => log.note(format!("licences in the accounting database are left as they were: {error:#}")),
             }
         }
@@ -87,6 +88,9 @@ impl Records {
 
     fn read(dumps: &[Dump], log: &mut Log) -> Result<Self> {
         let mut all = read::read(dumps, log);
+        for record in &all {
+            log.attempt(record.ensure_printable());
+        }
         log.stop_on_faults()?;
         ensure!(!all.is_empty(), "nothing in the input is recognised as {}", read::EXPECTED);
         all.sort_by_key(|record| record.form);
@@ -121,7 +125,8 @@ impl Records {
         records
     }
 
-    fn cluster_name(&self) -> Option<&str> {
+    /// What Slurm calls the cluster.
+    pub fn cluster_name(&self) -> Option<&str> {
         self.of(Kind::Settings).into_iter().map(|record| record.text("ClusterName")).find(|name| !name.is_empty())
     }
 

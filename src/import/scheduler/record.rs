@@ -45,7 +45,7 @@ const SHARES: Keys = &[
 #[rustfmt::skip]
 const SETTINGS: Keys = &[
     "ClusterName", "SLURM_VERSION", "AccountingStorageType", "AccountingStorageEnforce=", "AccountingStorageTRES=",
-    "EnforcePartLimits=NO", "SelectType", "SelectTypeParameters", "MaxArraySize=1001", "MaxTasksPerNode=512",
+    "EnforcePartLimits=NO", "SelectType", "SelectTypeParameters", "MaxArraySize=1001",
     "SchedulerParameters=", "GresTypes=", "PriorityFlags=", "JobSubmitPlugins=", "CliFilterPlugins=", "Licenses=",
 ];
 #[rustfmt::skip]
@@ -137,7 +137,9 @@ impl Record {
     pub(super) fn set(&mut self, key: &str, value: &str) {
         let value = if matches!(value, "(null)" | "N/A") { "" } else { value };
         if key == "JobDefaults" {
-            value.split(',').filter_map(|pair| pair.split_once('=')).for_each(|(key, value)| self.set(key, value));
+            for (key, value) in value.split(',').filter_map(|pair| pair.split_once('=')) {
+                self.set(key, value);
+            }
         } else if let Some(key) = self.kind.key(key) {
             self.fields.retain(|(own, _)| *own != key);
             self.fields.push((key, value.to_owned()));
@@ -150,6 +152,14 @@ impl Record {
             if self.get(key).is_none() {
                 self.fields.push((key, value.to_owned()));
             }
+        }
+    }
+
+    /// Slurm prints no control characters in these values, so one is a sign of damage.
+    pub(super) fn ensure_printable(&self) -> Result<()> {
+        match self.fields.iter().find(|(_, value)| value.bytes().any(|byte| byte.is_ascii_control())) {
+            Some((key, value)) => Err(fault(&self.place, format!("{key}: {value:?} holds a control character"))),
+            None => Ok(()),
         }
     }
 

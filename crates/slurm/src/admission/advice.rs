@@ -42,7 +42,9 @@ pub(super) fn complete(search: Search, findings: &mut [Finding], is_sound: bool)
 fn is_defaulted(search: Search, fact: &Fact) -> bool {
     let lacks = |option| search.shape.component.get(option).is_none() && !search.shape.fragment;
     let is_default = |share: &ShareFact| !matches!(share, ShareFact::MaxMemoryPerCpu | ShareFact::MaxMemoryPerNode);
-    let is_named = |qos: &str| search.shape.component.text("qos").is_some_and(|named| named.eq_ignore_ascii_case(qos));
+    let is_named = |qos: &str| {
+        search.shape.component.text("qos").is_some_and(|list| list.split(',').any(|own| own.eq_ignore_ascii_case(qos)))
+    };
     let is_imposed =
         |qos: &str| search.cluster.partitions.iter().any(|partition| partition.qos.as_deref() == Some(qos));
     match fact {

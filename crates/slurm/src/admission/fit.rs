@@ -31,7 +31,7 @@ pub(crate) struct Offer<'a> {
 /// The offers of the partition's groups, or why there is none.
 pub(crate) fn offers<'a>(trial: &Trial<'a>, needs: &Needs) -> Result<Vec<Offer<'a>>, Finding> {
     let (mut offers, mut lacks) = (Vec::new(), Vec::new());
-    for &(index, group) in &trial.groups {
+    for &(index, group) in trial.groups.iter() {
         match offer(trial, needs, index, group) {
             Ok(offer) => offers.push(offer),
             Err(lack) => {

@@ -23,7 +23,12 @@ mod trial;
 
 pub use job::{Job, NodeShare};
 use serde::Serialize;
-pub(crate) use {fit::offers, needs::Needs, shape::Memory, trial::Trial};
+pub(crate) use {
+    fit::offers,
+    needs::Needs,
+    shape::Memory,
+    trial::{Groups, Trial, groups},
+};
 
 use self::{search::Search, shape::Shape};
 use crate::{Cluster, Finding, Kind, Partition, Reader, Request, Verdict};
@@ -43,57 +48,69 @@ pub struct Admission {
 pub fn admit(cluster: &Cluster, reader: Option<&Reader>, request: &Request) -> Admission {
     let anyone = Reader::default();
     let readers = cluster.readers_or(reader, &anyone);
-    let runs = |reader: &&Reader| judge(cluster, reader, request, false).verdict == Verdict::Accepted;
+    let judge = |reader, advise| Judge { cluster, reader, known: None }.judge(request, advise);
+    let runs = |reader: &_| judge(*reader, false).verdict == Verdict::Accepted;
     let reader = if readers.len() > 1 { readers.iter().find(runs).unwrap_or(&readers[0]) } else { &readers[0] };
-    judge(cluster, reader, request, true)
+    judge(reader, true)
 }
 
-/// Judges a request for one reader. Advice costs further trials, so searches go without.
-pub(crate) fn judge(cluster: &Cluster, reader: &Reader, request: &Request, advise: bool) -> Admission {
-    let (mut findings, mut jobs) = (request.findings.clone(), Vec::new());
-    let components = if request.is_query() { &[] } else { &request.components[..] };
-    if let Some(array) = components.iter().find_map(|component| component.get("array")).filter(|_| components.len() > 1)
-    {
-        findings.push(Finding::rejected(Kind::Conflict, "a heterogeneous job cannot be an array").at(&array.span));
-    }
-    for component in components {
-        let mut own = Vec::new();
-        let shape = Shape::new(request, component, cluster.version, &mut own);
-        let has_conflict = |findings: &[Finding]| findings.iter().any(|finding| finding.kind == Kind::Conflict);
-        own.retain(|finding| finding.kind != Kind::Conflict || !has_conflict(&request.findings));
-        findings.append(&mut own);
-        let known = findings.len();
-        let search = Search::new(cluster, reader, &shape, request.page);
-        let mut outcome = search.run();
-        names::check(cluster, &shape, outcome.verdict() == Verdict::NeverRuns, &mut findings);
-        // An option that is already reported would only fail again in each partition.
-        let is_repeat = |new: &Finding| {
-            findings[known..]
-                .iter()
-                .any(|old| new.spans.iter().any(|span| old.spans.contains(span)) || new.kind == old.kind)
-        };
-        // Options that contradict each other give the job no one size to judge.
-        let is_unsized = has_conflict(&findings);
-        outcome.findings.retain(|finding| !(is_repeat(finding) || is_unsized && finding.kind.is_size()));
-        if advise && !outcome.findings.is_empty() {
-            advice::complete(search, &mut outcome.findings, Verdict::of(&findings) == Verdict::Accepted);
+/// Judges one reader's requests.
+#[derive(Clone, Copy)]
+pub(crate) struct Judge<'a> {
+    pub cluster: &'a Cluster,
+    pub reader: &'a Reader,
+    /// A partition whose groups have already been found.
+    pub known: Option<(&'a str, &'a Groups<'a>)>,
+}
+
+impl Judge<'_> {
+    /// Advice costs further trials, so searches go without.
+    pub(crate) fn judge(self, request: &Request, advise: bool) -> Admission {
+        let cluster = self.cluster;
+        let (mut findings, mut jobs) = (request.findings.clone(), Vec::new());
+        let components = if request.is_query() { &[] } else { &request.components[..] };
+        if let Some(array) =
+            components.iter().find_map(|component| component.get("array")).filter(|_| components.len() > 1)
+        {
+            findings.push(Finding::rejected(Kind::Conflict, "a heterogeneous job cannot be an array").at(&array.span));
         }
-        findings.append(&mut outcome.findings);
-        jobs.extend(outcome.job);
+        for component in components {
+            let mut own = Vec::new();
+            let shape = Shape::new(request, component, cluster.version, &mut own);
+            let has_conflict = |findings: &[Finding]| findings.iter().any(|finding| finding.kind == Kind::Conflict);
+            own.retain(|finding| finding.kind != Kind::Conflict || !has_conflict(&request.findings));
+            findings.append(&mut own);
+            let known = findings.len();
+            let search = Search::new(self, &shape, request.page);
+            let mut outcome = search.run();
+            names::check(cluster, &shape, outcome.verdict() == Verdict::NeverRuns, &mut findings);
+            // An option that is already reported would only fail again in each partition.
+            let is_repeat = |new: &Finding| {
+                findings[known..]
+                    .iter()
+                    .any(|old| new.spans.iter().any(|span| old.spans.contains(span)) || new.kind == old.kind)
+            };
+            // Options that contradict each other give the job no one size to judge.
+            let is_unsized = has_conflict(&findings);
+            outcome.findings.retain(|finding| !(is_repeat(finding) || is_unsized && finding.kind.is_size()));
+            if advise && !outcome.findings.is_empty() {
+                advice::complete(search, &mut outcome.findings, Verdict::of(&findings) == Verdict::Accepted);
+            }
+            findings.append(&mut outcome.findings);
+            jobs.extend(outcome.job);
+        }
+        let verdict = Verdict::of(&findings);
+        Admission { verdict, findings, jobs: if verdict == Verdict::Accepted { jobs } else { Vec::new() } }
     }
-    let verdict = Verdict::of(&findings);
-    Admission { verdict, findings, jobs: if verdict == Verdict::Accepted { jobs } else { Vec::new() } }
-}
 
-/// Lends the trials of a request's first component in one partition: one for each account and QOS that it could have.
-pub(crate) fn inspect<T>(
-    cluster: &Cluster,
-    reader: &Reader,
-    request: &Request,
-    partition: &Partition,
-    look: impl FnOnce(&mut dyn Iterator<Item = Trial>) -> Option<T>,
-) -> Option<T> {
-    let shape = Shape::new(request, request.components.first()?, cluster.version, &mut Vec::new());
-    let identities = Search::new(cluster, reader, &shape, request.page).identities(partition);
-    look(&mut identities.map(|(identity, _)| Trial::new(cluster, &shape, partition, identity)))
+    /// Lends the trials of a request's first component in one partition: one for each account and QOS that it could have.
+    pub(crate) fn inspect<T>(
+        self,
+        request: &Request,
+        partition: &Partition,
+        look: impl FnOnce(&mut dyn Iterator<Item = Trial>) -> Option<T>,
+    ) -> Option<T> {
+        let shape = Shape::new(request, request.components.first()?, self.cluster.version, &mut Vec::new());
+        look(&mut Search::new(self, &shape, request.page).trials(partition).map(|(trial, _)| trial))
+    }
 }

@@ -1,9 +1,11 @@
 //! Checks against the cluster as a whole, which hold whatever the partition: names, arrays and licences.
 
+use std::collections::BTreeSet;
+
 use super::shape::Shape;
 use crate::{
-    Cluster, Fact, Finding, HostList, Kind, NodeFact, NodeGroup, SelectType, SettingFact, Verdict,
-    options::GPU_OPTIONS,
+    Cluster, Fact, Finding, HostList, Kind, License, NodeGroup, SelectType, SettingFact, Verdict,
+    options::{GPU_OPTIONS, Resource},
     text::{closest, listing, plural},
 };
 
@@ -14,7 +16,10 @@ pub(super) fn check(cluster: &Cluster, shape: &Shape, is_queued: bool, findings:
     check_licenses(cluster, shape, findings);
     check_gres(cluster, shape, is_queued, findings);
     check_features(cluster, shape, findings);
-    check_hosts(cluster, shape, findings);
+    // This costs a pass over every host, so it is left for the finished request.
+    if !shape.is_probe {
+        check_hosts(cluster, shape, findings);
+    }
 }
 
 /// Adds the likely name, or else the choices.
@@ -38,8 +43,9 @@ pub(super) fn suggest(finding: Finding, shape: &Shape, option: &str, wrong: &str
 
 /// Whether the cluster's nodes are all listed, each with the fact that `has` looks for.
 fn knows_all(cluster: &Cluster, has: impl Fn(&NodeGroup) -> bool) -> bool {
-    let is_listed = |name: &str| cluster.groups_in(name).next().is_some();
-    !cluster.nodes.is_empty() && cluster.nodes.iter().all(has) && cluster.partitions.iter().all(|p| is_listed(&p.name))
+    let listed: BTreeSet<&String> = cluster.nodes.iter().flat_map(|group| &group.partitions).collect();
+    let lists_all = cluster.partitions.iter().all(|partition| listed.contains(&partition.name));
+    lists_all && !cluster.nodes.is_empty() && cluster.nodes.iter().all(has)
 }
 
 /// The groups that a message may speak of: those that are not in hidden partitions alone.
@@ -76,7 +82,13 @@ fn check_select_type(cluster: &Cluster, shape: &Shape) -> Option<Finding> {
 fn check_licenses(cluster: &Cluster, shape: &Shape, findings: &mut Vec<Finding>) {
     let Some(licenses) = &cluster.licenses else { return };
     for asked in shape.resources("licenses") {
-        let finding = match licenses.iter().find(|license| license.name == asked.name) {
+        // A site may let jobs leave out a remote licence's server, and Slurm keeps such a name in lower case.
+        let is_remote = |license: &&License| {
+            let short = license.name.split_once('@').map(|(short, _)| short);
+            short.is_some_and(|short| [short, &license.name].iter().any(|name| name.eq_ignore_ascii_case(&asked.name)))
+        };
+        let exact = licenses.iter().find(|license| license.name == asked.name);
+        let finding = match exact.or_else(|| licenses.iter().find(is_remote)) {
             None => {
                 let finding = Finding::rejected(Kind::License, format!("there is no licence `{}`", asked.name));
                 let known = licenses.iter().map(|license| license.name.as_str()).collect();
@@ -88,7 +100,7 @@ fn check_licenses(cluster: &Cluster, shape: &Shape, findings: &mut Vec<Finding>)
                 };
                 let message =
                     format!("the job asks for {} of `{}`, and there are {have}", plural(want, "licence"), asked.name);
-                Finding::rejected(Kind::License, message).citing([Fact::License(asked.name.clone())])
+                Finding::rejected(Kind::License, message).citing([Fact::License(license.name.clone())])
             }
         };
         findings.push(shape.component.blame(finding, &["licenses"]));
@@ -96,38 +108,24 @@ fn check_licenses(cluster: &Cluster, shape: &Shape, findings: &mut Vec<Finding>)
 }
 
 fn check_gres(cluster: &Cluster, shape: &Shape, is_queued: bool, findings: &mut Vec<Finding>) {
-    for option in GPU_OPTIONS.iter().filter(|name| **name != "tres-per-task") {
-        for item in shape.resources(option).iter().filter(|item| item.count != Some(0)) {
-            let is_it = |gres: &&crate::Gres| gres.name == item.name;
-            let exists = |kind: &String| {
-                cluster
-                    .nodes
-                    .iter()
-                    .flat_map(|group| group.gres.iter().flatten())
-                    .filter(is_it)
-                    .any(|gres| gres.kind.as_ref() == Some(kind))
-            };
-            let finding = if let Some(types) =
-                cluster.settings.gres_types.as_ref().filter(|types| !types.contains(&item.name))
+    for option in GPU_OPTIONS {
+        let is_asked = |item: &&Resource| item.count != Some(0) && (*option, &*item.name) != ("tres-per-task", "cpu");
+        for item in shape.resources(option).iter().filter(is_asked) {
+            let has_type = || cluster.nodes.iter().flat_map(NodeGroup::gpus).any(|gres| gres.kind == item.kind);
+            let finding = if let Some(names) = &cluster.settings.gres_types
+                && !names.contains(&item.name)
             {
                 let finding = Finding::rejected(Kind::Gres, format!("there is no generic resource `{}`", item.name));
                 let finding = finding.citing([Fact::Setting(SettingFact::GresTypes)]);
-                suggest(finding, shape, option, &item.name, types.iter().map(String::as_str).collect())
-            } else if let Some(kind) = item.kind.as_ref().filter(|kind| item.name == "gpu" && !exists(kind)) {
-                if !knows_all(cluster, |group| group.gres.is_some()) {
-                    continue;
-                }
+                suggest(finding, shape, option, &item.name, names.iter().map(String::as_str).collect())
+            } else if let ("gpu", Some(kind)) = (&*item.name, &item.kind)
+                && !has_type()
+                && knows_all(cluster, |group| group.gres.is_some())
+            {
                 let known = public_groups(cluster).flat_map(NodeGroup::gpus).filter_map(|gres| gres.kind.as_deref());
-                let first = cluster.nodes.iter().position(|group| group.gpus().next().is_some());
                 let finding = Finding::rejected(Kind::Gres, format!("no node has GPUs of type `{kind}`"))
                     .giving(if is_queued { Verdict::NeverRuns } else { Verdict::Rejected });
-                suggest(
-                    finding.citing(first.map(|index| Fact::Nodes(index, NodeFact::Gres))),
-                    shape,
-                    option,
-                    kind,
-                    known.collect(),
-                )
+                suggest(finding.citing([Fact::NodeList]), shape, option, kind, known.collect())
             } else {
                 continue;
             };
@@ -144,9 +142,8 @@ fn check_features(cluster: &Cluster, shape: &Shape, findings: &mut Vec<Finding>)
         let mut names = shape.features(option).into_iter().flat_map(|constraint| constraint.names());
         let missing = names.find(|name| !cluster.nodes.iter().flat_map(features).any(|feature| feature == *name));
         let Some(name) = missing.filter(|_| knows_all(cluster, |group| group.features.is_some())) else { continue };
-        let first = cluster.nodes.iter().position(|group| features(group).next().is_some());
-        let finding = Finding::rejected(Kind::Constraint, format!("no node has the feature `{name}`"))
-            .citing(first.map(|index| Fact::Nodes(index, NodeFact::Features)));
+        let finding =
+            Finding::rejected(Kind::Constraint, format!("no node has the feature `{name}`")).citing([Fact::NodeList]);
         let known = public_groups(cluster).flat_map(features).collect();
         findings.push(shape.component.blame(suggest(finding, shape, option, name, known), &[option]));
     }
@@ -159,7 +156,8 @@ fn check_hosts(cluster: &Cluster, shape: &Shape, findings: &mut Vec<Finding>) {
         let all: HostList = cluster.nodes.iter().filter_map(|group| group.hosts.as_ref()).collect();
         let unknown = hosts.difference(&all);
         if !unknown.is_empty() {
-            let finding = Finding::rejected(Kind::NodeList, format!("there is no node `{unknown}`"));
+            let finding =
+                Finding::rejected(Kind::NodeList, format!("there is no node `{unknown}`")).citing([Fact::NodeList]);
             findings.push(shape.component.blame(finding.help("check the name and its leading zeros"), &[option]));
         }
     }

@@ -266,10 +266,12 @@ impl<'a> Trial<'a> {
     /// The weighted sum of a usage, where the partition has weights.
     pub(super) fn billing(&self, usage: &Usage) -> Option<f64> {
         let weights = self.partition.billing.as_ref().filter(|weights| !weights.0.is_empty())?;
-        let (mut largest, mut sum) = (0f64, 0f64);
+        let (settings, mut largest, mut sum) = (&self.cluster.settings, 0f64, 0f64);
         for (name, weight) in weights.0.iter().filter(|(name, _)| *name != "billing") {
             let cost = usage.get(name).unwrap_or(0) as f64 * weight;
-            if self.cluster.settings.bill_largest == Some(true) && !name.starts_with("license") {
+            let is_added =
+                name.starts_with("license") || name.starts_with("gres") && settings.bill_gres_in_full == Some(true);
+            if settings.bill_largest == Some(true) && !is_added {
                 largest = largest.max(cost);
             } else {
                 sum += cost;

@@ -129,7 +129,7 @@ impl<'a> Policy<'a> {
         }
         let imposed = partition.qos.as_deref().and_then(|name| cluster.find_qos(name));
         let mut qos = [imposed.map(|qos| (qos, Some(partition.name.as_str()))), identity.qos.map(|qos| (qos, None))];
-        if identity.has_flag("OverPartQOS") || identity.has_flag("OverridePartitionQOS") {
+        if identity.has_flag("OverPartQOS") {
             qos.reverse();
         }
         let qos = qos.into_iter().flatten();
@@ -140,7 +140,7 @@ impl<'a> Policy<'a> {
             identity.association.map(|(index, own)| (Owner::Association(reader, index, &own.account), &own.limits)),
         );
         layers.extend(identity.lineage.iter().map(|account| (Owner::Account(&account.name), &account.limits)));
-        let refuses = qos.into_iter().any(|(qos, _)| qos.has_flag("DenyOnLimit") || qos.has_flag("DenyLimit"));
+        let refuses = qos.into_iter().any(|(qos, _)| qos.has_flag("DenyOnLimit"));
         Self { own, layers, tracked: cluster.settings.tracked_tres.as_deref(), refuses: refuses || own.is_some() }
     }
 
@@ -163,6 +163,12 @@ impl<'a> Policy<'a> {
                 ))
             })
         }))
+    }
+
+    /// The types of GPU that have a ceiling of their own.
+    pub(crate) fn capped_gpu_types(&self) -> impl Iterator<Item = &'a str> {
+        let limits = TOTALS.iter().chain([&PER_NODE]).flat_map(|scope| self.in_force(scope));
+        limits.filter_map(|(_, name, _)| name.strip_prefix("gres/gpu:"))
     }
 
     pub(super) fn max_time(&self) -> Option<(Owner<'a>, Duration)> {

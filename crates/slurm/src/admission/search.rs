@@ -1,13 +1,17 @@
 //! Decides which partitions, accounts and QOS to try, and makes one result of the trials.
 
 use super::{
+    Judge,
     identity::{Identity, Pick, is_known_account},
     names::suggest,
+    policy::Policy,
     shape::Shape,
     site,
-    trial::{Outcome, Stage, Trial},
+    trial::{self, Groups, Outcome, Stage, Trial},
 };
-use crate::{Cluster, Duration, EnforcePartLimits, Fact, Finding, Job, Kind, Partition, Reader, Verdict};
+use crate::{
+    Cluster, Duration, EnforcePartLimits, Fact, Finding, Job, Kind, Partition, Reader, Verdict, version::since,
+};
 
 /// One component, as one reader would submit it.
 #[derive(Clone, Copy)]
@@ -19,18 +23,33 @@ pub(crate) struct Search<'a> {
     pub qos: Pick<'a>,
     /// Whether an open account may also be one that the cluster does not list for the reader.
     pub any_account: bool,
+    /// A partition whose groups have already been found.
+    pub known: Option<(&'a str, &'a Groups<'a>)>,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(cluster: &'a Cluster, reader: &'a Reader, shape: &'a Shape<'a>, in_page: bool) -> Self {
+    pub(super) fn new(Judge { cluster, reader, known }: Judge<'a>, shape: &'a Shape<'a>, in_page: bool) -> Self {
         let account = match Pick::of(shape, "account") {
             Pick::Named(name) if in_page && !is_known_account(cluster, name) => Pick::Open,
             pick => pick,
         };
-        Self { cluster, reader, shape, account, qos: Pick::of(shape, "qos"), any_account: !shape.is_probe }
+        Self { cluster, reader, shape, account, qos: Pick::of(shape, "qos"), any_account: !shape.is_probe, known }
     }
 
     pub(super) fn run(self) -> Outcome {
+        match self.qos {
+            Pick::Named(list) if list.contains(',') && self.shape.version >= since::QOS_LISTS => {
+                // Each must pass at submission, and then any one can start the job.
+                let outcomes = list.split(',').map(|name| Self { qos: Pick::Named(name), ..self }.in_partitions());
+                let (mut refused, others): (Vec<_>, Vec<_>) =
+                    outcomes.partition(|outcome| outcome.verdict() == Verdict::Rejected);
+                refused.pop().unwrap_or_else(|| best(others))
+            }
+            _ => self.in_partitions(),
+        }
+    }
+
+    fn in_partitions(self) -> Outcome {
         let (cluster, shape) = (self.cluster, self.shape);
         let unlisted = |name: &str| Partition { name: name.into(), ..Partition::default() };
         let routed = || {
@@ -110,19 +129,17 @@ impl<'a> Search<'a> {
         // A hidden partition may run the job, but is not named as the one that came closest.
         let mut outcome =
             best(outcomes.filter(|(hidden, outcome)| !hidden || outcome.job.is_some()).map(|(_, outcome)| outcome));
-        for finding in
-            outcome.findings.iter_mut().filter(|_| self.cluster.partitions.len() > 1 && outcome.stage > Stage::Identity)
-        {
-            finding.message = format!("no partition can run this: {}", finding.message);
+        if self.cluster.partitions.len() > 1 && outcome.stage > Stage::Identity {
+            outcome.findings.iter_mut().for_each(Finding::in_every_partition);
         }
         outcome
     }
 
     /// Tries each account and QOS that the job could have, until one works.
-    pub(super) fn in_partition(self, partition: &Partition, default_time: Option<Duration>) -> Outcome {
+    fn in_partition(self, partition: &Partition, default_time: Option<Duration>) -> Outcome {
         let mut closest: Option<Outcome> = None;
-        for (identity, findings) in self.identities(partition) {
-            let mut outcome = Trial::new(self.cluster, self.shape, partition, identity).run(default_time, true);
+        for (trial, findings) in self.trials(partition) {
+            let mut outcome = trial.run(default_time, true);
             if !findings.is_empty() {
                 outcome.before_nodes += findings.len();
                 outcome.findings.splice(..0, findings);
@@ -139,15 +156,25 @@ impl<'a> Search<'a> {
 
     /// The job that [`Search::in_partition`] would give, without the reasons for there being none.
     pub(super) fn job_in(self, partition: &Partition) -> Option<Job> {
-        let allowed = self.identities(partition).filter(|(_, faults)| faults.is_empty());
-        let trial = |(identity, _)| {
-            Trial::new(self.cluster, self.shape, partition, identity).run(partition.default_time, false)
+        let allowed = self.trials(partition).filter(|(_, faults)| faults.is_empty());
+        allowed.map(|(trial, _)| trial.run(partition.default_time, false)).find(is_final)?.job
+    }
+
+    /// A trial for each of [`Search::identities`].
+    pub(super) fn trials(self, partition: &'a Partition) -> impl Iterator<Item = (Trial<'a>, Vec<Finding>)> {
+        let Self { cluster, shape, .. } = self;
+        let groups = match self.known {
+            Some((name, groups)) if name == partition.name => groups.clone(),
+            _ => trial::groups(cluster, &partition.name),
         };
-        allowed.map(trial).find(is_final)?.job
+        self.identities(partition).map(move |(identity, faults)| {
+            let policy = Policy::new(cluster, partition, &identity);
+            (Trial { cluster, shape, partition, groups: groups.clone(), identity, policy }, faults)
+        })
     }
 
     /// The accounts and QOS to try, defaults first, each pair with what is wrong with it.
-    pub(crate) fn identities(self, partition: &'a Partition) -> impl Iterator<Item = (Identity<'a>, Vec<Finding>)> {
+    pub(super) fn identities(self, partition: &'a Partition) -> impl Iterator<Item = (Identity<'a>, Vec<Finding>)> {
         let Self { cluster, reader, shape, .. } = self;
         let mut accounts = vec![self.account];
         if self.account == Pick::Open {
@@ -199,7 +226,7 @@ fn usable_qos(cluster: &Cluster) -> impl Iterator<Item = &str> {
 }
 
 /// The first outcome that runs, widened by the others that do; or else the one that came closest.
-pub(super) fn best(outcomes: impl IntoIterator<Item = Outcome>) -> Outcome {
+fn best(outcomes: impl IntoIterator<Item = Outcome>) -> Outcome {
     let distance = |outcome: &Outcome| {
         let lacks_kind = outcome
             .findings

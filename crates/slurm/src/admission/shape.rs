@@ -73,19 +73,20 @@ impl<'a> Shape<'a> {
         stated_version: Option<Version>,
         findings: &mut Vec<Finding>,
     ) -> Self {
+        let version = stated_version.unwrap_or(Version::NEWEST);
         let number = |name| component.number(name);
         let is_placeholder = |name: &&str| match component.value(name) {
             Some(Value::Resources(list)) => list.iter().any(|item| item.count.is_none()),
             value => value == Some(&Value::Unknown),
         };
         let sizing = [CPU_OPTIONS, MEMORY_OPTIONS, NODE_OPTIONS, GPU_OPTIONS];
-        let [sockets, cores, threads] = layout(component);
-        let whole = |value: &str| value.eq_ignore_ascii_case("exclusive") || value.eq_ignore_ascii_case("allocation");
+        let [sockets, cores, threads] = layout(component, version);
+        let whole = |value: &str| ["", "exclusive", "allocation"].iter().any(|word| value.eq_ignore_ascii_case(word));
         let sharing = component.options.iter().rfind(|option| matches!(&*option.name, "exclusive" | "oversubscribe"));
         let mut shape = Self {
             component,
             command: request.command,
-            version: stated_version.unwrap_or(Version::NEWEST),
+            version,
             stated_version,
             fragment: request.fragment,
             is_probe: request.is_probe,
@@ -146,11 +147,10 @@ impl<'a> Shape<'a> {
     fn read_nodes(&mut self, findings: &mut Vec<Finding>) {
         if let Some(Value::Nodes(range)) = self.component.value("nodes") {
             (self.min_nodes, self.max_nodes, self.node_counts) = (Some(range.min), range.max, &range.sizes);
-            if range.min == 0 && range.max.is_none() {
-                findings.push(
-                    self.component
-                        .blame(Finding::rejected(Kind::InvalidValue, "a job needs at least one node"), &["nodes"]),
-                );
+            let follows_tasks = self.tasks.is_some() && self.version >= Version::new(26, 5);
+            if range.min == 0 && range.max.is_none() && !follows_tasks {
+                let finding = Finding::rejected(Kind::InvalidValue, "a job needs at least one node");
+                findings.push(self.component.blame(finding, &["nodes"]));
             }
         }
         let Some(hosts) = self.hosts("nodelist") else { return };
@@ -257,10 +257,7 @@ impl<'a> Shape<'a> {
     }
 
     pub(super) fn resources(&self, name: &str) -> &'a [Resource] {
-        match self.component.value(name) {
-            Some(Value::Resources(list)) => list,
-            _ => &[],
-        }
+        self.component.resources(name)
     }
 
     pub(super) fn features(&self, name: &str) -> Option<&'a Constraint> {
@@ -279,7 +276,7 @@ impl<'a> Shape<'a> {
 }
 
 /// Sockets, cores and threads, from their own options, `-B` or `--hint`.
-fn layout(component: &Component) -> [Option<u64>; 3] {
+fn layout(component: &Component, version: Version) -> [Option<u64>; 3] {
     let mut layout = match component.value("extra-node-info") {
         Some(Value::Layout(layout)) => *layout,
         _ => [None; 3],
@@ -287,9 +284,10 @@ fn layout(component: &Component) -> [Option<u64>; 3] {
     for (part, name) in layout.iter_mut().zip(["sockets-per-node", "cores-per-socket", "threads-per-core"]) {
         *part = component.number(name).or(*part);
     }
-    for hint in
-        component.text("hint").filter(|_| !component.overrides_hint()).into_iter().flat_map(|hints| hints.split(','))
-    {
+    if component.overrides_hint(version) {
+        return layout;
+    }
+    for hint in component.text("hint").into_iter().flat_map(|hints| hints.split(',')) {
         match hint.to_ascii_lowercase().as_str() {
             "nomultithread" => layout[2] = Some(1),
             "compute_bound" => layout = [None, None, Some(1)],

@@ -2,6 +2,8 @@
 //!
 //! The order decides the verdict: once a check has left the job waiting in the queue, later ones cannot refuse it.
 
+use std::rc::Rc;
+
 use super::{
     Job, access, fit,
     identity::Identity,
@@ -21,13 +23,25 @@ use crate::{
 /// Stands for the nodes of a partition that lists none.
 static UNKNOWN_NODES: NodeGroup = NodeGroup::UNKNOWN;
 
+/// A partition's node groups, lightest first, each with its index in the cluster unless it stands for unknown nodes.
+pub(crate) type Groups<'a> = Rc<[(Option<usize>, &'a NodeGroup)]>;
+
+/// This costs a pass over the whole cluster, so those who try one partition many times keep the answer.
+pub(crate) fn groups<'a>(cluster: &'a Cluster, partition: &str) -> Groups<'a> {
+    let mut groups: Vec<_> = cluster.groups_in(partition).map(|(index, group)| (Some(index), group)).collect();
+    groups.sort_by_key(|(_, group)| group.weight);
+    if groups.is_empty() {
+        groups.push((None, &UNKNOWN_NODES));
+    }
+    groups.into()
+}
+
 /// The setting of a trial.
 pub(crate) struct Trial<'a> {
     pub cluster: &'a Cluster,
     pub shape: &'a Shape<'a>,
     pub partition: &'a Partition,
-    /// The partition's node groups, each with its index in the cluster unless it stands for unknown nodes.
-    pub groups: Vec<(Option<usize>, &'a NodeGroup)>,
+    pub groups: Groups<'a>,
     pub identity: Identity<'a>,
     pub policy: Policy<'a>,
 }
@@ -89,21 +103,6 @@ impl Outcome {
 }
 
 impl<'a> Trial<'a> {
-    pub(crate) fn new(
-        cluster: &'a Cluster,
-        shape: &'a Shape<'a>,
-        partition: &'a Partition,
-        identity: Identity<'a>,
-    ) -> Self {
-        let mut groups: Vec<_> =
-            cluster.groups_in(&partition.name).map(|(index, group)| (Some(index), group)).collect();
-        groups.sort_by_key(|(_, group)| group.weight);
-        if groups.is_empty() {
-            groups.push((None, &UNKNOWN_NODES));
-        }
-        Self { cluster, shape, partition, groups, policy: Policy::new(cluster, partition, &identity), identity }
-    }
-
     pub(super) fn fact(&self, fact: PartitionFact) -> Fact {
         Fact::Partition(self.partition.name.clone(), fact)
     }

@@ -9,6 +9,8 @@ pub enum Fact {
     Version,
     /// A cluster-wide setting.
     Setting(SettingFact),
+    /// Which nodes exist, and what they have between them.
+    NodeList,
     /// A fact of the node group with this index.
     Nodes(usize, NodeFact),
     /// Which partitions exist.
@@ -25,10 +27,6 @@ pub enum Fact {
     Account(String, AccessFact),
     /// Which accounts this reader has.
     ReaderAccounts(String),
-    /// This reader's default account.
-    ReaderDefaultAccount(String),
-    /// This reader's Unix groups.
-    ReaderGroups(String),
     /// This reader's own QOS list or default QOS.
     Reader(String, AccessFact),
     /// A fact of this reader's association with this index.
@@ -39,8 +37,6 @@ pub enum Fact {
     License(String),
     /// A part of the site rule with this index.
     SiteRule(usize, SiteRuleFact),
-    /// The route with this index.
-    Route(usize),
 }
 
 impl Fact {
@@ -59,18 +55,19 @@ impl Fact {
 /// A field of [`Settings`](crate::Settings).
 #[allow(missing_docs, reason = "each variant is the field of the same name")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum SettingFact {
     SelectType,
     Shares(ShareFact),
     MaxArraySize,
     MaxArrayTasks,
-    MaxTasksPerNode,
     GresTypes,
 }
 
 /// A field of [`Shares`](crate::Shares).
 #[allow(missing_docs, reason = "each variant is the field of the same name")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum ShareFact {
     DefaultMemoryPerCpu,
     DefaultMemoryPerNode,
@@ -100,19 +97,17 @@ pub enum NodeFact {
 /// A field of [`Partition`](crate::Partition).
 #[allow(missing_docs, reason = "each variant is the field of the same name")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PartitionFact {
     /// Which nodes it holds.
     Nodes,
-    Default,
     State,
     DefaultTime,
     MaxTime,
     MinNodes,
     MaxNodes,
     MaxCpusPerNode,
-    MaxCpusPerSocket,
     Shares(ShareFact),
-    Exclusive,
     /// One of its own `limits`.
     Limit(LimitFact),
     AllowAccounts,
@@ -126,6 +121,7 @@ pub enum PartitionFact {
 
 /// A fact that accounts, readers and associations have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum AccessFact {
     /// The QOS that may be used.
     Qos,
@@ -138,6 +134,7 @@ pub enum AccessFact {
 /// A field of [`Limits`](crate::Limits), with the name of the resource where it is a [`Tres`](crate::Tres).
 #[allow(missing_docs, reason = "each variant is the field of the same name")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum LimitFact {
     MaxTime,
     PerJob(String),
@@ -159,6 +156,7 @@ pub enum LimitFact {
 /// A field of [`SiteRule`](crate::SiteRule).
 #[allow(missing_docs, reason = "each variant is the field of the same name")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum SiteRuleFact {
     Require,
     Forbid,

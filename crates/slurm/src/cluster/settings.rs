@@ -22,14 +22,14 @@ pub struct Settings {
     pub max_array_size: Option<u64>,
     /// `max_array_tasks` in `SchedulerParameters`.
     pub max_array_tasks: Option<u64>,
-    /// `MaxTasksPerNode`.
-    pub max_tasks_per_node: Option<u64>,
     /// `GresTypes`.
     pub gres_types: Option<Vec<String>>,
     /// `AccountingStorageTRES`. Limits on anything else have no effect.
     pub tracked_tres: Option<Vec<String>>,
     /// `PriorityFlags=MAX_TRES`: a job is billed for its dearest resource, not their sum.
     pub bill_largest: Option<bool>,
+    /// `PriorityFlags=MAX_TRES_GRES`: generic resources are added to the dearest of the others.
+    pub bill_gres_in_full: Option<bool>,
 }
 
 /// Memory and CPUs that a job gets without asking, and the most memory it may ask for.

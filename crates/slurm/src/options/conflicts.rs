@@ -23,8 +23,14 @@ const PAIRS: &[(&str, &str, Version)] = &[
     ("bb", "bbf", ALWAYS),
 ];
 
+/// What `--tres-per-task` may name, and the options that it then rules out.
+const PER_TASK: &[(&str, &str)] = &[("cpu", "cpus-per-task"), ("cpu", "cpus-per-gpu"), ("gpu", "gpus-per-task")];
+
 pub(super) fn check(component: &Component, version: Version, findings: &mut Vec<Finding>) {
-    for (first, second, _) in PAIRS.iter().filter(|(_, _, since)| version >= *since) {
+    let always = PAIRS.iter().filter(|(_, _, since)| version >= *since).map(|&(first, second, _)| (first, second));
+    let is_per_task = |name: &str| component.resources("tres-per-task").iter().any(|item| item.name == name);
+    let per_task = PER_TASK.iter().filter(|(name, _)| is_per_task(name)).map(|&(_, other)| ("tres-per-task", other));
+    for (first, second) in always.chain(per_task) {
         let Some((a, b)) = component.get(first).and_then(|a| Some((a, component.get(second)?))) else { continue };
         let (earlier, later) = if a.span.start <= b.span.start { (a, b) } else { (b, a) };
         let message = format!("`--{}` cannot be used with `--{}`", later.name, earlier.name);
@@ -33,11 +39,12 @@ pub(super) fn check(component: &Component, version: Version, findings: &mut Vec<
         );
     }
     // Slurm never reads a hint that these override, so it cannot refuse one.
-    if let Some(hint) = component.get("hint").filter(|_| component.overrides_hint()) {
+    if let Some(hint) = component.get("hint")
+        && component.overrides_hint(version)
+    {
         for finding in findings.iter_mut().filter(|finding| finding.spans.first() == Some(&hint.span)) {
             finding.verdict = Verdict::Accepted;
-            finding.help =
-                Some("Slurm ignores the hint here, since another option sets the threads or tasks per core".into());
+            finding.help = Some("Slurm ignores the hint here, since another option lays the tasks out".into());
         }
     }
     if let Some(reboot) = component.get("reboot") {

@@ -3,7 +3,7 @@
 //! Slurm reads `&` and `|` from left to right, with one level of parentheses. `a*2` asks for two nodes with `a`,
 //! `[a|b]` for nodes that all have the same one, and `[a*1&b*2]` for several counts at once.
 
-use crate::text::digits;
+use crate::{Version, text::digits, version::since};
 
 /// A parsed expression.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,12 +34,14 @@ impl Term {
 }
 
 impl Constraint {
-    pub(super) fn parse(text: &str) -> Result<Self, &'static str> {
+    pub(super) fn parse(text: &str, version: Version) -> Result<Self, &'static str> {
         const FORM: &str = "it takes features joined by `&` or `|`, such as `a100&(ib|opa)`";
         let (mut terms, mut rest, mut or) = (Vec::<Term>::new(), text, false);
         let mut bracketed = false;
         while !rest.is_empty() {
-            if let Some(inside) = rest.strip_prefix('[').filter(|_| !terms.iter().any(|term| term.bracketed)) {
+            if let Some(inside) = rest.strip_prefix('[')
+                && !terms.iter().any(|term| term.bracketed)
+            {
                 (rest, bracketed) = (inside, true);
             }
             let (group, after) = match rest.strip_prefix('(') {
@@ -57,18 +59,25 @@ impl Constraint {
                 count => Some(count.filter(|count| *count > 0).ok_or("`*` takes a number of nodes")?),
             };
             terms.push(Term { or, features, count, bracketed });
-            rest = after.strip_prefix(']').filter(|_| bracketed).inspect(|_| bracketed = false).unwrap_or(after);
+            rest = after;
+            if bracketed && let Some(outside) = after.strip_prefix(']') {
+                (rest, bracketed) = (outside, false);
+            }
             or = rest.starts_with('|');
             rest = if rest.is_empty() { rest } else { rest.strip_prefix(['&', ',', '|']).ok_or(FORM)? };
         }
         let inside: Vec<&Term> = terms.iter().filter(|term| term.bracketed).collect();
         let is_sound = |pair: &[&Term]| pair.iter().all(|term| term.count.is_none() == pair[1].or);
-        match (bracketed, inside.windows(2).all(is_sound)) {
-            (true, _) => Err("a `[` is never closed"),
-            (_, false) => {
-                Err("in brackets, features joined by `&` each need a count, and those joined by `|` take none")
-            }
-            _ => Ok(Self { terms }),
+        let has_bare_count = terms.iter().any(|term| term.count.is_some() && !term.bracketed);
+        let has_several = terms.iter().flat_map(|term| &term.features).nth(1).is_some();
+        if bracketed {
+            Err("a `[` is never closed")
+        } else if !inside.windows(2).all(is_sound) {
+            Err("in brackets, features joined by `&` each need a count, and those joined by `|` take none")
+        } else if has_bare_count && has_several && version >= since::COUNTS_IN_BRACKETS {
+            Err("with several features, counts go in brackets, as in `[a100*1&ib*2]`")
+        } else {
+            Ok(Self { terms })
         }
     }
 

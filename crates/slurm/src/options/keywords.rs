@@ -10,7 +10,7 @@ const MAIL: &str = "NONE BEGIN END FAIL REQUEUE ALL INVALID_DEPEND STAGE_OUT TIM
 const SIGNALS: &str = "HUP INT QUIT ABRT KILL ALRM TERM CHLD USR1 USR2 PIPE URG CONT STOP TSTP TTIN TTOU XCPU";
 const DEPENDENCIES: &str = "afterok afterany afternotok after aftercorr afterburstbuffer singleton expand";
 const CPU_BINDINGS: &str = "cores threads sockets ldoms none verbose quiet rank map_cpu mask_cpu map_ldom mask_ldom \
-                            rank_ldom core thread socket ldom boards board no v q mapcpu maskcpu mapldom maskldom rankldom";
+                            rank_ldom core thread socket ldom no v q mapcpu maskcpu mapldom maskldom rankldom";
 const MEMORY_BINDINGS: &str =
     "local none rank prefer verbose quiet sort nosort map_mem mask_mem mapmem maskmem no p q v";
 
@@ -39,28 +39,37 @@ pub(super) fn check(name: &str, text: &str, command: Command, version: Version) 
         "exclusive" if since(24, 5) && is_one_of(text, "topo") || since(26, 5) && is_one_of(text, "allocation") => {
             Ok(())
         }
-        "exclusive" => form(is_one_of(text, "user mcs exclusive oversubscribe"), "no value, `user` or `mcs`"),
+        "exclusive" => {
+            form(text.is_empty() || is_one_of(text, "user mcs exclusive oversubscribe"), "no value, `user` or `mcs`")
+        }
         // Slurm passes over the words that it does not know, so long as it knows one.
         "mail-type" => one_of(items().find(|item| is_one_of(item, MAIL)).unwrap_or(text), MAIL),
         "hint" => items().try_for_each(|item| one_of(item, "nomultithread multithread compute_bound memory_bound")),
         "open-mode" => form(text.starts_with(['a', 'A', 't', 'T']), "`append` or `truncate`"),
         "kill-on-invalid-dep" => one_of(text, "yes no"),
-        "wait-all-nodes" => one_of(text, "0 1"),
-        "gres-flags" => items().try_for_each(|item| {
-            let sharing = "one-task-per-sharing multiple-tasks-per-sharing allow-task-sharing";
-            if since(23, 11) && is_one_of(item, sharing) {
-                Ok(())
-            } else {
-                one_of(item, "enforce-binding disable-binding")
-            }
+        "wait-all-nodes" | "oom-kill-step" => one_of(text, "0 1"),
+        "gres-flags"
+            if items().any(|item| item == "enforce-binding") && items().any(|item| item == "disable-binding") =>
+        {
+            form(false, "`enforce-binding` or `disable-binding`, not both")
+        }
+        "gres-flags" => items().try_for_each(|item| match item {
+            _ if since(23, 11) && is_one_of(item, "one-task-per-sharing multiple-tasks-per-sharing") => Ok(()),
+            _ if since(23, 11) && is_one_of(item, "allow-task-sharing") && command == Command::Srun => Ok(()),
+            _ => one_of(item, "enforce-binding disable-binding"),
         }),
+        "gpu-freq" => form(items().all(is_frequency), "`low`, `medium`, `high`, `highm1` or MHz, also after `memory=`"),
+        "gpu-bind" if since(23, 11) => bindings(text, "closest none single per_task map mask map_gpu mask_gpu verbose"),
         "gpu-bind" => bindings(text, "closest none single per_task map_gpu mask_gpu verbose"),
         "cpu-bind" => bindings(text, CPU_BINDINGS),
         "mem-bind" => bindings(text, MEMORY_BINDINGS),
         "nice" => form(!text.starts_with('-') || text == "-0", "0 or more, unless you are an administrator"),
         "switches" => form(text.split('@').next().and_then(digits).is_some_and(|count| count > 0), "COUNT[@TIME]"),
         "distribution" => form(is_distribution(text), "`block`, `cyclic`, `plane=N` or a form such as `block:cyclic`"),
-        "signal" => form(is_signal(text, command), "[B:]SIGNAL[@SECONDS], such as `B:USR1@60`"),
+        "signal" => form(
+            is_signal(text, command == Command::Sbatch || since(25, 11)),
+            "[B:]SIGNAL[@SECONDS], such as `B:USR1@60`",
+        ),
         "dependency" => form(is_dependency(text), "`singleton` or TYPE:JOB, such as `afterok:1234`"),
         "begin" | "deadline" => form(is_moment(text), "a time such as `16:00`, `now+1hour` or `2030-01-20T12:00`"),
         _ => Ok(()),
@@ -75,23 +84,29 @@ fn bindings(text: &str, choices: &str) -> Result<(), String> {
     words.map(|(_, item)| item.split([':', '=']).next().unwrap_or(item)).try_for_each(|word| one_of(word, choices))
 }
 
+fn is_frequency(item: &str) -> bool {
+    let value = item.split_once('=').map_or(item, |(_, value)| value);
+    digits(value).is_some() || is_one_of(value, "low medium high highm1 verbose")
+}
+
 fn is_distribution(text: &str) -> bool {
     let (levels, packing) = text.split_once(',').unwrap_or((text, "pack"));
     let is_sound = match levels.split(':').collect::<Vec<_>>()[..] {
         [first, ..] if first.starts_with("plane") => true,
         [only] => is_one_of(only, "block cyclic arbitrary hostfile pack nopack *"),
         [first, ref rest @ ..] => {
-            is_one_of(first, "block cyclic *")
+            let is_level = |level: &str, choices| level.is_empty() || is_one_of(level, choices);
+            is_level(first, "block cyclic *")
                 && rest.len() <= 2
-                && rest.iter().all(|level| is_one_of(level, "block cyclic fcyclic *"))
+                && rest.iter().all(|level| is_level(level, "block cyclic fcyclic *"))
         }
         [] => false,
     };
     is_sound && is_one_of(packing, "pack nopack")
 }
 
-fn is_signal(text: &str, command: Command) -> bool {
-    let flags: &[char] = if command == Command::Sbatch { &['R', 'r', 'B', 'b'] } else { &['R', 'r'] };
+fn is_signal(text: &str, takes_b: bool) -> bool {
+    let flags: &[char] = if takes_b { &['R', 'r', 'B', 'b'] } else { &['R', 'r'] };
     let text = text.trim_start_matches(flags);
     let text = text.strip_prefix(':').unwrap_or(text);
     let (signal, seconds) = text.split_once('@').unwrap_or((text, "60"));

@@ -19,7 +19,7 @@ pub(crate) use {
     value::{Resource, Value},
 };
 
-use crate::{Cluster, Command, Finding, Span};
+use crate::{Cluster, Command, Finding, Span, Version, version::since};
 
 /// Stands for a placeholder in a [`Word`] or a [`JobOption`]'s value.
 pub const UNKNOWN: char = '\u{FFFC}';
@@ -106,14 +106,24 @@ impl Component {
         }
     }
 
+    pub(crate) fn resources(&self, name: &str) -> &[Resource] {
+        match self.value(name) {
+            Some(Value::Resources(list)) => list,
+            _ => &[],
+        }
+    }
+
     /// The value of a text option, unless it is a placeholder.
     pub(crate) fn text(&self, name: &str) -> Option<&str> {
         self.get(name).filter(|option| option.parsed != Value::Unknown)?.value.as_deref()
     }
 
     /// Whether it has an option beside which Slurm ignores `--hint`.
-    pub(crate) fn overrides_hint(&self) -> bool {
-        ["ntasks-per-core", "threads-per-core", "extra-node-info"].iter().any(|name| self.get(name).is_some())
+    pub(crate) fn overrides_hint(&self, version: Version) -> bool {
+        let has = |names: &[&str]| names.iter().any(|name| self.get(name).is_some());
+        has(&["ntasks-per-core", "threads-per-core", "extra-node-info"])
+            || version >= since::LAYOUT_BEATS_HINT && has(&["sockets-per-node", "cores-per-socket"])
+            || self.text("cpu-bind").is_some_and(|binding| !matches!(binding, "v" | "verbose"))
     }
 
     /// Points a finding at whichever of these options were given.

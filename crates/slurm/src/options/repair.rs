@@ -2,7 +2,7 @@
 
 use super::{
     JobOption, Word,
-    table::{OPTIONS, Spec, Takes},
+    table::{self, Spec, Takes},
     value::{self, Syntax},
     words::Reader,
 };
@@ -94,7 +94,7 @@ pub(super) fn unknown_option(reader: &Reader, word: &Word, name: &str) -> Findin
     let command = reader.request.command;
     let kind = if plain(name) == name { Kind::UnknownOption } else { Kind::TypographicDash };
     let finding = Finding::rejected(kind, format!("{} has no option `--{name}`", command.name())).at(&word.span);
-    let named = || OPTIONS.iter().filter(|spec| spec.name == name);
+    let named = || table::named(name);
     if let (Some(spec), Some(version)) = (named().rfind(|spec| spec.is_for(command)), reader.cluster.version) {
         let (change, release) =
             if version < spec.since { ("arrived in", spec.since) } else { ("was last in", spec.until) };

@@ -81,7 +81,12 @@ const fn optional(name: &'static str, commands: u8, syntax: Syntax) -> Spec<'sta
     Spec { commands, syntax, ..Spec::extra(name, Takes::OptionalValue) }
 }
 
-/// Where releases differ on an option, its newest form comes first.
+/// Every form of the option with this name.
+pub(super) fn named(name: &str) -> impl DoubleEndedIterator<Item = &'static Spec<'static>> + use<> {
+    OPTIONS[OPTIONS.partition_point(|spec| spec.name < name)..OPTIONS.partition_point(|spec| spec.name <= name)].iter()
+}
+
+/// In order of name. Where releases differ on an option, its newest form comes first.
 pub(super) static OPTIONS: &[Spec<'static>] = &[
     value("accel-bind", SRUN, Text),
     value("account", ALL, Text).short('A'),
@@ -140,7 +145,7 @@ pub(super) static OPTIONS: &[Spec<'static>] = &[
     value("gid", SBATCH, Text).since(23, 2),
     value("gid", ALL, Text).until(22, 5),
     value("gpu-bind", ALL, Keyword),
-    value("gpu-freq", ALL, Text),
+    value("gpu-freq", ALL, Keyword),
     value("gpus", ALL, Gpus).short('G'),
     value("gpus-per-node", ALL, Gpus),
     value("gpus-per-socket", ALL, Gpus),
@@ -191,7 +196,7 @@ pub(super) static OPTIONS: &[Spec<'static>] = &[
     value("ntasks-per-node", ALL, Count),
     value("ntasks-per-socket", ALL, Count),
     value("ntasks-per-tres", ALL, Count),
-    optional("oom-kill-step", ALL, Text).since(24, 11),
+    optional("oom-kill-step", ALL, Keyword).since(24, 11),
     value("open-mode", SBATCH | SRUN, Keyword),
     value("output", SBATCH | SRUN, Text).short('o'),
     flag("overcommit", ALL).short('O'),
@@ -222,7 +227,7 @@ pub(super) static OPTIONS: &[Spec<'static>] = &[
     value("resources", ALL, Text).since(25, 11),
     optional("resv-ports", ALL, Text).since(24, 5),
     optional("resv-ports", SRUN, Text).until(23, 11),
-    value("segment", ALL, Count).since(24, 5),
+    value("segment", ALL, Number).since(24, 5),
     optional("send-libs", SRUN, Text).since(21, 8),
     value("signal", ALL, Keyword),
     value("slurmd-debug", SRUN, Text),
@@ -260,3 +265,8 @@ pub(super) static OPTIONS: &[Spec<'static>] = &[
     value("wrap", SBATCH, Text),
     optional("x11", SRUN | SALLOC, Text),
 ];
+
+#[test]
+fn the_options_are_in_order() {
+    assert!(OPTIONS.is_sorted_by_key(|spec| spec.name));
+}

@@ -90,7 +90,8 @@ pub(super) fn parse(spec: &Spec, text: &str, command: Command, version: Option<V
         Syntax::Gres if version < since::SLASH_IN_GRES && text.split(',').any(str::is_empty) => Err(GRES_FORM.into()),
         Syntax::Gres => resources(text, "", version).ok_or(GRES_FORM.into()),
         Syntax::Gpus if spec.name == "gpus-per-task" && version >= since::SLASH_IN_GRES && !text.contains(UNKNOWN) => {
-            Ok(gpus_per_task(text))
+            let items = if version >= since::GPUS_PER_TASK_LISTS { usize::MAX } else { 1 };
+            Ok(Value::Resources(text.split(',').take(items).map(gpus_per_task).collect()))
         }
         Syntax::Gpus => resources(text, "gpu:", version).ok_or("it takes [TYPE:]COUNT, such as `2`".into()),
         _ if text.contains(UNKNOWN) => Ok(Value::Unknown),
@@ -110,7 +111,7 @@ pub(super) fn parse(spec: &Spec, text: &str, command: Command, version: Option<V
         }),
         Syntax::Tres => per_task(text).ok_or("it takes a list such as `cpu=4,gres/gpu=1`".into()),
         Syntax::Licenses => licenses(text).ok_or("it takes a list such as `matlab:2,ansys`".into()),
-        Syntax::Features => Constraint::parse(text).map(Value::Features).map_err(Into::into),
+        Syntax::Features => Constraint::parse(text, version).map(Value::Features).map_err(Into::into),
         Syntax::Array if text.is_empty() => Ok(Value::Plain),
         Syntax::Array => Array::parse(text).map(Value::Array).ok_or("it takes indices, such as `0-15:3,20%4`".into()),
         Syntax::Layout => layout(text).ok_or("it takes SOCKETS[:CORES[:THREADS]]".into()),
@@ -183,18 +184,22 @@ fn resource(item: &str, version: Version) -> Option<Resource> {
 }
 
 /// Newer releases take whatever digits the count starts with, and none to mean no GPU.
-fn gpus_per_task(text: &str) -> Value {
+fn gpus_per_task(text: &str) -> Resource {
     let (kind, count) = text.split_once([':', '=']).map_or((None, text), |(kind, count)| (Some(kind.into()), count));
     let count = count.split(|c: char| !c.is_ascii_digit()).next().and_then(digits).unwrap_or(0);
-    Value::Resources(vec![Resource { name: "gpu".into(), kind, count: Some(count), open_kind: false }])
+    Resource { name: "gpu".into(), kind, count: Some(count), open_kind: false }
 }
 
 /// Reads `--tres-per-task`, keeping CPUs and generic resources.
 fn per_task(text: &str) -> Option<Value> {
     let mut list = Vec::new();
-    for item in text.split(',').filter(|item| !item.starts_with("license")) {
-        let gres = item.strip_prefix("gres/").or_else(|| item.strip_prefix("gres:"));
-        list.push(resource(gres.unwrap_or(item), Version::NEWEST).filter(|item| gres.is_some() || item.name == "cpu")?);
+    for item in text.split(',') {
+        if let Some(gres) = item.strip_prefix("gres/").or_else(|| item.strip_prefix("gres:")) {
+            list.push(resource(gres, Version::NEWEST)?);
+        } else if !item.starts_with("license") {
+            let cpus = resource(&item.to_ascii_lowercase(), Version::NEWEST)?;
+            list.push(Some(cpus).filter(|cpus| cpus.name == "cpu" && cpus.count != Some(0))?);
+        }
     }
     Some(Value::Resources(list))
 }

@@ -4,7 +4,7 @@
 
 use super::{
     Component, JobOption, Mode, Request, UNKNOWN, Word, conflicts, repair,
-    table::{OPTIONS, Spec, Takes},
+    table::{self, OPTIONS, Spec, Takes},
     value::{self, Value},
 };
 use crate::{Cluster, Command, Finding, Kind, Span, Verdict, Version, text::listing};
@@ -95,28 +95,32 @@ impl<'a> Reader<'a> {
     }
 
     /// The options that this command has on this cluster.
-    pub(super) fn specs(&self) -> impl Iterator<Item = Spec<'a>> + use<'a> {
+    pub(super) fn specs(&self) -> impl Iterator<Item = Spec<'a>> {
+        self.offered(OPTIONS.iter())
+    }
+
+    pub(super) fn spec(&self, name: &str) -> Option<Spec<'a>> {
+        self.offered(table::named(name)).find(|spec| spec.name == name)
+    }
+
+    /// Those of Slurm's options that this command has, and then the site's own.
+    fn offered(&self, own: impl Iterator<Item = &'static Spec<'static>>) -> impl Iterator<Item = Spec<'a>> {
         let (command, version) = (self.request.command, self.cluster.version);
         let extras = self.cluster.site.options.iter().map(|extra| {
             let takes = extra.takes_value.map(|takes| if takes { Takes::Value } else { Takes::Nothing });
             Spec::extra(extra.name.trim_start_matches('-'), takes.unwrap_or(Takes::OptionalValue))
         });
-        OPTIONS.iter().filter(move |spec| spec.is_for(command) && spec.is_in(version)).copied().chain(extras)
-    }
-
-    pub(super) fn spec(&self, name: &str) -> Option<Spec<'a>> {
-        self.specs().find(|spec| spec.name == name)
+        own.filter(move |spec| spec.is_for(command) && spec.is_in(version)).map(|spec| *spec as Spec<'a>).chain(extras)
     }
 
     /// Reads options up to the first other word, and gives the number of words used.
     fn read_options(&mut self, words: &[Word]) -> usize {
         let mut at = 0;
         while let Some(written) = words.get(at) {
-            let mended = repair::mend_dashes(self, written).map(|(finding, text)| {
-                self.request.findings.push(finding);
-                text.map(|text| Word { text, span: written.span.clone() })
-            });
-            let word = mended.as_ref().and_then(Option::as_ref).unwrap_or(written);
+            let (finding, mended) = repair::mend_dashes(self, written).unzip();
+            self.request.findings.extend(finding);
+            let mended = mended.flatten().map(|text| Word { text, span: written.span.clone() });
+            let word = mended.as_ref().unwrap_or(written);
             let next = words.get(at + 1);
             let took_next = match word.text.strip_prefix('-') {
                 None | Some("") => break,
@@ -204,14 +208,14 @@ impl<'a> Reader<'a> {
             (Some(text), _) => value::parse(&spec, text, self.request.command, self.cluster.version)
                 .map_err(|why| repair::invalid_value(self, &spec, &option, why)),
         };
-        let variable = repair::shell_variable(&option).filter(|_| self.in_script);
+        let variable = if self.in_script { repair::shell_variable(&option) } else { None };
         match (read, variable) {
             (Ok(parsed), variable) => {
                 option.parsed = parsed;
                 self.request.findings.extend(variable);
-                self.request
-                    .findings
-                    .extend(repair::equals_in_gres(&option).filter(|_| self.cluster.version.is_none()));
+                if self.cluster.version.is_none() {
+                    self.request.findings.extend(repair::equals_in_gres(&option));
+                }
             }
             (Err(_), Some(variable)) => self.request.findings.push(variable.giving(Verdict::Rejected)),
             (Err(finding), None) => self.request.findings.push(finding),

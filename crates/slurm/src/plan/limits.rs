@@ -45,6 +45,8 @@ pub struct Allowance {
     pub min_gpus: Option<Bound<u64>>,
     /// GPUs over all of one user's running jobs.
     pub gpus_per_user: Option<Bound<u64>>,
+    /// The types of GPU that there are, which may each have limits of their own.
+    pub gpu_types: Vec<String>,
     /// CPUs in one job.
     pub cpus: Option<Bound<u64>>,
     /// CPUs on one node.
@@ -122,12 +124,21 @@ fn measure(probe: &Probe, smallest: &Plan) -> Allowance {
         ..Allowance::default()
     };
     probe.inspect(&least, |trial| {
-        let typed = probe.gpu_type.map(|kind| format!("gres/gpu:{kind}"));
+        let mut kinds: Vec<&str> = probe.gpu_types().collect();
+        if trial.groups.iter().any(|(_, group)| group.gres.is_none()) {
+            kinds.extend(trial.policy.capped_gpu_types());
+        }
+        for kind in kinds {
+            if !allowance.gpu_types.iter().any(|own| own.eq_ignore_ascii_case(kind)) {
+                allowance.gpu_types.push(kind.into());
+            }
+        }
+        let typed = format!("gres/gpu:{}", probe.gpu_type.unwrap_or_default());
         let of_gpus = |scope: &Scope| {
             let stated = trial
                 .policy
                 .in_force(scope)
-                .filter(|(_, name, _)| *name == "gres/gpu" || Some(*name) == typed.as_deref());
+                .filter(|(_, name, _)| *name == "gres/gpu" || name.eq_ignore_ascii_case(&typed));
             let (owner, name, value) = stated.min_by_key(|(_, _, value)| *value)?;
             Some(Bound { value, fact: Some(owner.fact((scope.fact)(name.into()))) })
         };

@@ -23,6 +23,16 @@ pub enum Amount<T> {
     Max,
 }
 
+impl<T> Amount<T> {
+    /// The amount, unless it is left to the limit.
+    pub fn exact(self) -> Option<T> {
+        match self {
+            Self::Exactly(amount) => Some(amount),
+            Self::Max => None,
+        }
+    }
+}
+
 /// What someone wants from a job. Whatever is left out is chosen for them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -91,8 +101,8 @@ pub fn plan(cluster: &Cluster, reader: Option<&Reader>, wish: &Wish) -> Result<P
         false => usual(probe).map(|(_, plan)| plan),
     };
     first_ok(probes.map(attempt)).map_err(|mut findings| {
-        for finding in findings.iter_mut().filter(|_| names.len() > 1) {
-            finding.message = format!("no partition can run this: {}", finding.message);
+        if names.len() > 1 {
+            findings.iter_mut().for_each(Finding::in_every_partition);
         }
         findings
     })
@@ -145,8 +155,8 @@ fn plan_as(mut probe: Probe) -> Result<Plan, Vec<Finding>> {
     probe.ask(&[])?;
     let demands = Demands::of(&probe, &[probe.gpus_per_node(1)]);
     if probe.gpu_type.is_none() && demands.gpu_type {
-        let groups = probe.cluster.groups_in(probe.partition.unwrap_or_default());
-        probe.gpu_type = groups.flat_map(|(_, group)| group.gpus()).find_map(|gres| gres.kind.as_deref());
+        let first = probe.gpu_types().next();
+        probe.gpu_type = first;
     }
     let gpus = match wish.gpus {
         Some(Amount::Exactly(gpus)) => gpus,

@@ -3,7 +3,7 @@
 use crate::{
     Cluster, Command, Component, Duration, Fact, Finding, Job, Mode, Partition, Reader, Request, SelectType, Wish,
     Word,
-    admission::{self, Trial},
+    admission::{self, Groups, Judge, Trial},
 };
 
 /// More than any real limit. A job that may have this much has no known limit.
@@ -22,6 +22,7 @@ pub(super) struct Probe<'a> {
     pub account: Option<String>,
     pub qos: Option<String>,
     pub gpu_type: Option<&'a str>,
+    pub groups: Groups<'a>,
 }
 
 /// A long option's name and value. A flag's value is empty.
@@ -38,7 +39,12 @@ pub(super) fn option(name: &str, value: &str) -> String {
 impl<'a> Probe<'a> {
     pub(super) fn new(cluster: &'a Cluster, reader: &'a Reader, wish: &'a Wish, partition: Option<&'a str>) -> Self {
         let (account, qos) = (wish.account.clone(), wish.qos.clone());
-        Self { cluster, reader, wish, partition, account, qos, gpu_type: wish.gpu_type.as_deref() }
+        let groups = admission::groups(cluster, partition.unwrap_or_default());
+        Self { cluster, reader, wish, partition, account, qos, gpu_type: wish.gpu_type.as_deref(), groups }
+    }
+
+    fn admission(&self) -> Judge<'_> {
+        Judge { cluster: self.cluster, reader: self.reader, known: self.partition.map(|name| (name, &self.groups)) }
     }
 
     /// The same place under each account and QOS that is open to the reader, defaults first.
@@ -74,6 +80,11 @@ impl<'a> Probe<'a> {
     /// `unlimited`, where the partition says so.
     pub(super) fn unlimited_time(&self) -> Option<Duration> {
         self.cluster.partition(self.partition?)?.max_time.filter(|time| *time == Duration::UNLIMITED)
+    }
+
+    /// The types of the partition's GPUs, with repeats.
+    pub(super) fn gpu_types(&self) -> impl Iterator<Item = &'a str> {
+        self.groups.iter().flat_map(|(_, group)| group.gpus()).filter_map(|gres| gres.kind.as_deref())
     }
 
     /// `a100:2`, or `2` for any type.
@@ -123,7 +134,7 @@ impl<'a> Probe<'a> {
     }
 
     pub(super) fn judge(&self, request: &Request) -> Result<Job, Vec<Finding>> {
-        let mut admission = admission::judge(self.cluster, self.reader, request, false);
+        let mut admission = self.admission().judge(request, false);
         admission.findings.retain(Finding::is_error);
         admission.jobs.pop().ok_or(admission.findings)
     }
@@ -158,7 +169,7 @@ impl<'a> Probe<'a> {
     ) -> Option<T> {
         let unlisted = Partition::default();
         let partition = self.partition.and_then(|name| self.cluster.partition(name)).unwrap_or(&unlisted);
-        admission::inspect(self.cluster, self.reader, &self.request(settings), partition, look)
+        self.admission().inspect(&self.request(settings), partition, look)
     }
 
     /// Looks at the rules that apply to a job with these options.
@@ -193,8 +204,8 @@ impl<'a> Probe<'a> {
 
     /// The most GPUs on one node. A limit on the whole job says nothing of that where the nodes are unknown.
     pub(super) fn most_gpus_per_node(&self) -> Option<(u64, Finding)> {
-        let knows_nodes = self.inspect(&[], |trial| trial.groups.iter().all(|(_, group)| group.gres.is_some()));
+        let knows_nodes = self.groups.iter().all(|(_, group)| group.gres.is_some());
         let found = self.largest(BOUNDLESS, |count| vec![self.gpus_per_node(count)]);
-        found.filter(|(most, why)| *most <= 1 || knows_nodes == Some(true) || why.facts.iter().any(Fact::is_per_node))
+        found.filter(|(most, why)| *most <= 1 || knows_nodes || why.facts.iter().any(Fact::is_per_node))
     }
 }

@@ -64,7 +64,9 @@ pub(super) fn arrangements(probe: &Probe, gpus: u64, fixed: &[Setting], least_no
         let even =
             (1..=on_node.min(16)).rev().filter(|each| gpus > 0 && gpus.is_multiple_of(*each)).map(|each| gpus / each);
         for nodes in (fewest..=placed).take(4).chain([placed]).chain(even) {
-            counts.extend((!counts.contains(&nodes)).then_some(nodes));
+            if !counts.contains(&nodes) {
+                counts.push(nodes);
+            }
         }
     }
     let mut arrangements = Vec::new();

@@ -225,3 +225,29 @@ fn a_range_of_like_nodes_is_taken_in_full_whatever_the_limits() {
         ],
     );
 }
+
+#[test]
+fn what_no_node_has_is_blamed_on_no_one_group() {
+    for options in ["-p gpu -G v100:1", "-C rome", "-w z01"] {
+        assert_eq!(judge(&cluster(), options).findings[0].facts, [Fact::NodeList], "{options}");
+    }
+}
+
+#[test]
+fn a_remote_licence_may_go_without_its_server() {
+    let licenses = Some(vec![License { name: "matlab@db".into(), count: Some(2) }]);
+    let cases = [("-L MATLAB:2", "accepted"), ("-L matlab:3", "rejected license"), ("-L ansys", "rejected license")];
+    assert_summaries(&Cluster { licenses, ..cluster() }, &cases);
+}
+
+#[test]
+fn a_job_is_billed_as_the_flags_say() {
+    let charge = |bill_largest, bill_gres_in_full| {
+        let mut cluster = cluster();
+        (cluster.settings.bill_largest, cluster.settings.bill_gres_in_full) = (bill_largest, bill_gres_in_full);
+        cluster.partitions[2].billing = "cpu=1,mem=0.25G,gres/gpu=10".parse().ok();
+        judge(&cluster, "-p multi -q large -G1 -c4 --mem=8G").jobs[0].hourly_charge
+    };
+    let charges = [charge(None, None), charge(Some(true), None), charge(Some(true), Some(true))];
+    assert_eq!(charges, [Some(16.0), Some(10.0), Some(14.0)]);
+}

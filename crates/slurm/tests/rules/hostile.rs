@@ -6,7 +6,8 @@ const NAMES: &str = "--nodes --ntasks --ntasks-per-node --ntasks-per-gpu --ntask
                      -G --gpus-per-node --gpus-per-task --gpus-per-socket --sockets-per-node --threads-per-core -B --mem \
                      --mem-per-cpu --mem-per-gpu --cpus-per-gpu --mincpus --time --time-min -a -C -w -x -L --tres-per-task \
                      --exclusive -O -p -q -A –é - -- --é -é hetjob";
-const NUMBERS: &str = "0 1 2 3 2147483646 9999999999999999999 9999999T 1-2147483646 1,2 gpu:2 gpu:9999999999999999999";
+const NUMBERS: &str = "0 1 2 3 2147483646 9999999999999999999 9999999T 1-2147483646 1,2 gpu:2 gpu:9999999999999999999 \
+                       gpu:0 cpu=0 cpu=2 gres/gpu=0 gres/gpu=2 0:0:0 0-0";
 const ODDITIES: &str = "gpu multi large a100:1 ib*2 [ib*9999999999999999999&milan*9999999999999999999] g[01-02] ( ] \" \\ # é \
                         $A <x> : , = \n#SBATCH \n \r\n";
 

@@ -116,3 +116,41 @@ fn options_follow_the_release_and_the_site() {
     cluster.site.options.push(ExtraOption { name: "--uenv".into(), takes_value: Some(true) });
     assert_eq!(summaries(&cluster), ["accepted", "accepted invalid-value", "rejected conflicting-options", "accepted"]);
 }
+
+/// Each was put to the two releases, or where one is not 22.05, 24.11, 25.11 or 26.05, read in its manual.
+#[test]
+fn values_follow_the_release() {
+    for (options, before, from, was, is) in [
+        ("--gpu-bind=map:0,1", "23.02", "23.11", "rejected", "accepted"),
+        ("-q normal,large", "24.05", "24.11", "rejected", "accepted"),
+        ("-C (milan&ib)*1 -p gpu -G1", "22.05", "23.02", "accepted", "rejected"),
+        ("-p gpu -n1 --gpus-per-task=a100:1,h100:1", "24.11", "25.05", "accepted", "rejected"),
+        ("--hint=fast --sockets-per-node=1", "25.05", "25.11", "rejected", "accepted"),
+        ("-N0 -n1", "25.11", "26.05", "rejected", "accepted"),
+    ] {
+        let verdict = |release: &str| judge(&Cluster { version: release.parse().ok(), ..cluster() }, options).verdict;
+        assert_eq!([verdict(before).name(), verdict(from).name()], [was, is], "{options}");
+    }
+}
+
+#[test]
+fn a_current_release_s_options_are_read() {
+    let cluster = Cluster { version: "25.11".parse().ok(), ..cluster() };
+    assert_summaries(
+        &cluster,
+        &[
+            ("--tres-per-task=cpu=4 --segment=0 -m block: --exclusive=", "accepted"),
+            ("-p gpu -G1 --gpu-freq=high,memory=877,verbose", "accepted"),
+            ("-p gpu -G1 --gpu-freq=fast", "rejected invalid-value"),
+            ("--gres-flags=enforce-binding,disable-binding", "rejected invalid-value"),
+            ("--tres-per-task=cpu=0", "rejected invalid-value"),
+            ("--tres-per-task=cpu=4 -c 4", "rejected conflicting-options"),
+            ("-p gpu -n1 --tres-per-task=gres/gpu=1 --gpus-per-task=1", "rejected conflicting-options"),
+            ("-p gpu -n1 --tres-per-task=gres/gpu:v100=1", "rejected gres"),
+            // Every QOS of a list must let the job in, and one must start it.
+            ("-q large,normal -p cpu -t 4:00:00", "accepted"),
+            ("-q normal,largest", "rejected qos"),
+            ("-q large,normal -p multi -G1", "rejected qos"),
+        ],
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::values::lower;
@@ -25,19 +25,25 @@ pub(super) struct Associations<'a> {
 }
 
 impl<'a> Associations<'a> {
-    /// Picks one cluster's from an accounting database that may serve several. `names` are what it may be called.
-    pub(super) fn of_cluster(mut records: Vec<&'a Record>, names: &[&str]) -> Result<Self> {
-        let clusters: BTreeSet<&str> =
-            records.iter().map(|record| record.text("Cluster")).filter(|name| !name.is_empty()).collect();
-        if clusters.len() > 1 {
-            let Some(own) = names.iter().find_map(|name| clusters.iter().find(|own| own.eq_ignore_ascii_case(name)))
-            else {
-                let all = clusters.into_iter().collect::<Vec<_>>().join(", ");
-                bail!(
-                    "the associations are those of several clusters ({all}); add `scontrol show config`, which says which this is"
-                );
-            };
-            records.retain(|record| ["", own].contains(&record.text("Cluster")));
+    /// Picks one cluster's from an accounting database that may serve several. The book's name for it counts only
+    /// where Slurm's own is unknown.
+    pub(super) fn of_cluster(mut records: Vec<&'a Record>, own_name: Option<&str>, book_name: &str) -> Result<Self> {
+        let cluster_of = |record: &Record| record.text("Cluster").to_lowercase();
+        let mut clusters: BTreeSet<String> = records.iter().map(|record| cluster_of(record)).collect();
+        clusters.remove("");
+        let wanted = own_name.unwrap_or(book_name).to_lowercase();
+        if clusters.contains(&wanted) {
+            records.retain(|record| ["", &wanted].contains(&cluster_of(record).as_str()));
+        } else if own_name.is_some() && !clusters.is_empty() {
+            bail!(
+                "the cluster is `{wanted}`, but the associations are those of {}",
+                Vec::from_iter(clusters).join(", ")
+            );
+        } else if clusters.len() > 1 {
+            let all = Vec::from_iter(clusters).join(", ");
+            bail!(
+                "the associations are those of several clusters ({all}); add `scontrol show config`, which says which this is"
+            );
         }
         let mut is_personal = FxHashMap::default();
         for (account, user) in records.iter().map(|record| (record.text("Account"), record.text("User"))) {
@@ -57,11 +63,10 @@ impl<'a> Associations<'a> {
     /// Takes personal accounts' names out of the partitions' lists.
     pub(super) fn conceal(&self, file: &mut ClusterFile) {
         for partition in file.partitions.iter_mut().flat_map(|partitions| partitions.values_mut()) {
-            partition
-                .deny_accounts
-                .iter_mut()
-                .for_each(|list| list.retain(|account| !self.personal.contains(account.as_str())));
-            for list in partition.allow_accounts.iter_mut() {
+            if let Some(list) = &mut partition.deny_accounts {
+                list.retain(|account| !self.personal.contains(account.as_str()));
+            }
+            if let Some(list) = &mut partition.allow_accounts {
                 *list = words(&list.iter().map(|account| self.public_name(account)).collect::<Vec<_>>().join(","));
             }
         }
@@ -80,12 +85,16 @@ impl<'a> Associations<'a> {
         for name in records.iter().map(|record| record.text("Account")) {
             let parent = accounts.get(name).and_then(|account| accounts.get(account.parent.as_deref().unwrap_or(ROOT)));
             let inherited = parent.and_then(|parent| parent.qos.clone());
-            accounts.get_mut(name).into_iter().for_each(|account| resolve(&mut account.qos, inherited.as_ref()));
+            if let Some(account) = accounts.get_mut(name) {
+                resolve(&mut account.qos, inherited.as_ref());
+            }
         }
         // Slurm shows what the root hands down on each account, so only limits on the whole cluster are worth keeping.
         if accounts.get(ROOT).is_none_or(|root| root.limits == Limits::default()) {
             accounts.shift_remove(ROOT);
-            accounts.values_mut().for_each(|account| _ = account.parent.take_if(|parent| parent == ROOT));
+            for account in accounts.values_mut() {
+                account.parent.take_if(|parent| parent == ROOT);
+            }
         }
         Some(accounts)
     }
@@ -110,16 +119,13 @@ impl<'a> Associations<'a> {
         }
         reader.accounts = Some(uses.into_values().collect::<Vec<_>>()).filter(|uses| !uses.is_empty());
         if reader == Reader::default() {
-            let users = self
-                .records
-                .iter()
-                .map(|record| record.text("User"))
-                .filter(|other| !other.is_empty() && other != &user);
-            let hint = suggest::closest(user, users).map_or_else(
-                || "check the name, and give `sacctmgr -P show assoc`".into(),
-                |close| format!("did you mean `{close}`?"),
-            );
-            bail!("the input has no associations of the user `{user}`; {hint}");
+            ensure!(!self.records.is_empty(), "--user needs accounting, and the input has no `sacctmgr show assoc`");
+            let users = self.records.iter().map(|record| record.text("User")).filter(|other| !other.is_empty());
+            let hint = match suggest::closest(user, users) {
+                Some(close) => format!("did you mean `{close}`?"),
+                None => "check the name, and that Slurm's PrivateData lets you see it".into(),
+            };
+            bail!("the user `{user}` has no associations here; {hint}");
         }
         Ok(reader)
     }

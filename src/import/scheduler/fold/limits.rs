@@ -4,7 +4,8 @@ use anyhow::{Result, anyhow};
 use slurm::{Duration, Tres};
 
 use super::values::{finite, time, whole};
-use crate::database::schema::{Limits, Qos, Resources};
+use crate::database::schema::{Limits, Named, Qos, Resources};
+use crate::import::Log;
 use crate::import::scheduler::record::{Record, words};
 
 /// The flags that JSON spells in its own way, and how `sacctmgr` prints them.
@@ -26,7 +27,10 @@ const INTERNAL_FLAGS: [&str; 3] = ["NOT_SET", "PARTITION_QOS", "PartQOS"];
 
 pub(super) fn qos(record: &Record, qos: &mut Qos) -> Result<()> {
     if let Some(flags) = record.get("Flags") {
-        let printed = |flag| FLAGS.into_iter().find(|&(json, _)| json == flag).map_or(flag, |(_, printed)| printed);
+        let printed = |flag| {
+            let known = FLAGS.into_iter().find(|(json, _)| json.eq_ignore_ascii_case(flag));
+            known.map_or(flag, |(_, printed)| printed)
+        };
         let flags: Vec<&str> = flags.split(',').filter(|flag| !INTERNAL_FLAGS.contains(flag)).map(printed).collect();
         qos.flags = Some(words(&flags.join(",")));
     }
@@ -38,6 +42,30 @@ pub(super) fn qos(record: &Record, qos: &mut Qos) -> Result<()> {
         _ => Err(anyhow!("`{text}` is not a number")),
     })?;
     fold(record, &mut qos.limits)
+}
+
+/// The amounts of a `Relative` QOS are percentages, which the schema would take for counts.
+pub(super) fn drop_relative(all: &mut Named<Qos>, log: &mut Log) {
+    for (name, qos) in all.iter_mut().filter(|(_, qos)| qos.flags.iter().flatten().any(|flag| flag == "Relative")) {
+        let Limits { max_time, max_jobs, max_submit, account_jobs, account_submit, group_jobs, group_submit, .. } =
+            qos.limits;
+        let counts = Limits {
+            max_time,
+            max_jobs,
+            max_submit,
+            account_jobs,
+            account_submit,
+            group_jobs,
+            group_submit,
+            ..Limits::default()
+        };
+        if qos.limits != counts {
+            log.note(format!(
+                "left out the limits on resources of QOS {name}, which are percentages; state them by hand"
+            ));
+            qos.limits = counts;
+        }
+    }
 }
 
 /// In accounting, a limit that is unlimited is one that is not set, and gives way to the next one that is.

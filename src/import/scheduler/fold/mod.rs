@@ -11,11 +11,11 @@ use anyhow::Result;
 use slurm::HostList;
 
 use self::accounts::Associations;
+use self::nodes::Hosts;
 use super::record::{Kind, Record};
-use super::{Records, User};
+use super::{Records, User, gaps};
 use crate::database::schema::{ClusterFile, Named, Partition, Scheduler, entries};
 use crate::import::Log;
-use crate::text::count;
 
 /// The name of the reader that an import records.
 const READER: &str = "typical";
@@ -28,6 +28,7 @@ pub(super) fn fold(
     file: &mut ClusterFile,
     log: &mut Log,
 ) -> Result<()> {
+    let old = file.clone();
     file.scheduler = Some(Scheduler::Slurm);
     for record in records.of(Kind::Settings) {
         log.attempt(settings::fold(record, file));
@@ -36,13 +37,14 @@ pub(super) fn fold(
     if !licenses.is_empty() {
         file.licenses = log.attempt(settings::licenses(&licenses));
     }
-    hardware(records, file, log);
-    if let Some(qos) = named(&records.of(Kind::Qos), "Name", file.qos.as_ref(), log, limits::qos) {
+    let hosts = nodes::hosts(&records.best(Kind::Node), log);
+    hardware(records, &hosts, file, log);
+    if let Some(mut qos) = named(&records.of(Kind::Qos), "Name", file.qos.as_ref(), log, limits::qos) {
+        limits::drop_relative(&mut qos, log);
         file.qos = Some(qos);
     }
 
-    let names: Vec<&str> = records.cluster_name().into_iter().chain([cluster]).collect();
-    let associations = Associations::of_cluster(records.of(Kind::Association), &names)?;
+    let associations = Associations::of_cluster(records.of(Kind::Association), records.cluster_name(), cluster)?;
     associations.conceal(file);
     if let Some(accounts) = associations.accounts(file.accounts.as_ref(), log) {
         file.accounts = Some(accounts);
@@ -61,7 +63,8 @@ pub(super) fn fold(
             }
         }
     }
-    log.stop_on_faults()
+    log.stop_on_faults()?;
+    gaps::check(records, &hosts, &old, file, log)
 }
 
 /// The things that the records name, sorted. A fact that no record speaks of is taken over from `old`.
@@ -77,7 +80,9 @@ fn named<T: Clone + Default>(
         things.insert(name.to_owned(), old.and_then(|old| old.get(name)).cloned().unwrap_or_default());
     }
     for record in records {
-        things.get_mut(record.text(key)).and_then(|thing| log.attempt(fold(record, thing)));
+        if let Some(thing) = things.get_mut(record.text(key)) {
+            log.attempt(fold(record, thing));
+        }
     }
     things.sort_keys();
     Some(things)
@@ -89,7 +94,9 @@ pub(super) fn partitions(records: &Records, old: Option<&Named<Partition>>, log:
     // Of several that `slurm.conf` calls the default, the last is.
     let is_default = |name: &&str| all.get(*name).is_some_and(|partition| partition.default == Some(true));
     if let Some(last) = records.iter().map(|record| record.text("PartitionName")).rfind(is_default) {
-        all.iter_mut().for_each(|(name, partition)| partition.default = Some(name == last));
+        for (name, partition) in all.iter_mut() {
+            partition.default = Some(name == last);
+        }
     }
     if all.values().any(|partition| partition.default.is_none()) {
         log.note(
@@ -99,29 +106,28 @@ pub(super) fn partitions(records: &Records, old: Option<&Named<Partition>>, log:
     Some(all)
 }
 
-fn hardware(records: &Records, file: &mut ClusterFile, log: &mut Log) {
-    let hosts = nodes::hosts(&records.best(Kind::Node), log);
+fn hardware(records: &Records, hosts: &Hosts, file: &mut ClusterFile, log: &mut Log) {
     if !hosts.is_empty() {
-        file.nodes = Some(nodes::fold(&hosts, log));
+        file.nodes = Some(nodes::fold(hosts, log));
     } else if entries(&file.nodes).all(|(_, group)| group.hardware.features.is_none()) {
         // Slurm takes a node's resources from `slurm.conf`, so `gres.conf` counts only where nothing else is known.
         let groups = nodes::from_devices(&records.of(Kind::Device), log);
-        file.nodes = Some(groups).filter(|groups| !groups.is_empty()).or(file.nodes.take());
+        if !groups.is_empty() {
+            file.nodes = Some(groups);
+        }
     }
 
-    let Some(mut all) = partitions(records, file.partitions.as_ref(), log) else {
-        let is_unknown = entries(&file.partitions).all(|(_, partition)| partitions::is_bare(partition));
-        let implied = Some(partitions::from_nodes(&hosts)).filter(|implied| is_unknown && !implied.is_empty());
-        return file.partitions = implied.or(file.partitions.take());
-    };
-    let future: HostList =
-        hosts.iter().filter(|(_, node)| nodes::is_future(node)).map(|(host, _)| host.as_str()).collect();
-    all.values_mut().flat_map(|partition| &mut partition.nodes).for_each(|nodes| *nodes = nodes.difference(&future));
-    let members: HostList = all.values().flat_map(|partition| &partition.nodes).collect();
-    let unlisted = members.difference(&entries(&file.nodes).flat_map(|(_, group)| &group.hosts).collect());
-    if !hosts.is_empty() && !unlisted.is_empty() {
-        let nodes = count(unlisted.len(), "node");
-        log.note(format!("partitions name {nodes} that the input does not describe; is it cut off? ({unlisted})"));
+    if let Some(mut all) = partitions(records, file.partitions.as_ref(), log) {
+        let future: HostList =
+            hosts.iter().filter(|(_, node)| nodes::is_future(node)).map(|(host, _)| host.as_str()).collect();
+        for nodes in all.values_mut().flat_map(|partition| &mut partition.nodes) {
+            *nodes = nodes.difference(&future);
+        }
+        file.partitions = Some(all);
+    } else if entries(&file.partitions).all(|(_, partition)| partitions::is_bare(partition)) {
+        let implied = partitions::from_nodes(hosts);
+        if !implied.is_empty() {
+            file.partitions = Some(implied);
+        }
     }
-    file.partitions = Some(all);
 }

@@ -25,7 +25,8 @@ pub(crate) fn hosts<'a>(records: &[&'a Record], log: &mut Log) -> Hosts<'a> {
         let names = log.attempt(record.parse::<HostList>("NodeName")).flatten().unwrap_or_default();
         named += names.len() as u64;
         if named > HostList::MAX_HOSTS {
-            return log.attempt(Err(fault(&record.place, "there are more than 1,000,000 nodes"))).unwrap_or_default();
+            log.fault(fault(&record.place, "there are more than 1,000,000 nodes"));
+            return Hosts::default();
         }
         hosts.extend(names.iter().map(|name| (name, *record)));
     }

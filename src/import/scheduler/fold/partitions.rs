@@ -35,9 +35,10 @@ pub(super) fn fold(record: &Record, partition: &mut Partition) -> Result<()> {
     if record.get("Nodes").is_some() {
         partition.nodes = Some(record.parse("Nodes")?.unwrap_or_default());
     }
-    if let Some(sharing) = record.get("OverSubscribe") {
-        let takes_nodes = ["NODE", "TOPO"].iter().any(|unit| unit.eq_ignore_ascii_case(record.text("Exclusive")));
-        partition.exclusive = Some(takes_nodes || sharing.eq_ignore_ascii_case("EXCLUSIVE"));
+    if record.get("OverSubscribe").is_some() {
+        let sharing = record.read("OverSubscribe", |text| one_of(text, &["NO", "YES", "FORCE", "EXCLUSIVE"]))?;
+        let unit = record.read("Exclusive", |text| one_of(text, &["NO", "USER", "NODE", "TOPO"]))?;
+        partition.exclusive = Some(sharing == Some("EXCLUSIVE") || matches!(unit, Some("NODE" | "TOPO")));
     }
     // Slurm ignores a list of the denied beside a list of the allowed.
     partition.deny_accounts.take_if(|_| partition.allow_accounts.is_some());
@@ -46,7 +47,7 @@ pub(super) fn fold(record: &Record, partition: &mut Partition) -> Result<()> {
 }
 
 fn state(text: &str) -> Result<Option<PartitionState>> {
-    Ok(match text.to_ascii_uppercase().as_str() {
+    Ok(match one_of(text, &["UP", "DOWN", "DRAIN", "INACTIVE", "UNKNOWN"])? {
         "UP" => Some(PartitionState::Up),
         "DOWN" => Some(PartitionState::Down),
         "DRAIN" => Some(PartitionState::Drain),
@@ -59,7 +60,9 @@ fn state(text: &str) -> Result<Option<PartitionState>> {
 pub(crate) fn from_nodes(hosts: &Hosts) -> Named<Partition> {
     let mut members = BTreeMap::<String, Vec<&str>>::new();
     for (host, node) in hosts.iter().filter(|(_, node)| !is_future(node)) {
-        words(node.text("Partitions")).into_iter().for_each(|name| members.entry(name).or_default().push(host));
+        for name in words(node.text("Partitions")) {
+            members.entry(name).or_default().push(host);
+        }
     }
     let partition = |hosts: Vec<&str>| Partition { nodes: Some(HostList::from_iter(hosts)), ..Partition::default() };
     members.into_iter().map(|(name, hosts)| (name, partition(hosts))).collect()

@@ -35,13 +35,13 @@ fn admission(record: &Record, settings: &mut Settings) -> Result<()> {
     record.assign("SelectType", &mut settings.select_type, |text| Ok(SelectType::parse(text)))?;
     record.assign("SelectTypeParameters", &mut settings.select_parameters, select_parameters)?;
     record.assign("MaxArraySize", &mut settings.max_array_size, whole)?;
-    record.assign("MaxTasksPerNode", &mut settings.max_tasks_per_node, whole)?;
     record.assign("SchedulerParameters", &mut settings.max_array_tasks, |text| {
         text.to_lowercase().split(',').find_map(|word| word.strip_prefix("max_array_tasks=")).map(number).transpose()
     })?;
-    record.assign("PriorityFlags", &mut settings.bill_largest, |text| {
-        Ok(words(&text.to_uppercase()).iter().any(|flag| flag.starts_with("MAX_TRES")).then_some(true))
-    })?;
+    for (flag, fact) in [("MAX_TRES", &mut settings.bill_largest), ("MAX_TRES_GRES", &mut settings.bill_gres_in_full)] {
+        let is_set = |flags: &str| Ok(flags.to_uppercase().contains(flag).then_some(true));
+        record.assign("PriorityFlags", fact, is_set)?;
+    }
     if let Some(text) = record.get("AccountingStorageEnforce") {
         let Enforce { associations, limits, qos } = Enforce::parse(text);
         let parts = [("associations", associations), ("limits", limits), ("qos", qos)];
@@ -52,10 +52,10 @@ fn admission(record: &Record, settings: &mut Settings) -> Result<()> {
     }
     if let Some(text) = record.get("AccountingStorageTRES") {
         let mut tracked = words(text);
-        tracked.iter_mut().for_each(|name| {
+        for name in &mut tracked {
             let class = name.find(':').unwrap_or(name.len());
             name[..class].make_ascii_lowercase();
-        });
+        }
         tracked.retain(|name| !ALWAYS_TRACKED.contains(&name.as_str()) && !MEASURED.contains(&name.as_str()));
         tracked.sort_unstable();
         settings.tracked_tres = Some(ALWAYS_TRACKED.into_iter().map(String::from).chain(tracked).collect());

@@ -1,6 +1,6 @@
 //! Slurm's values as the schema's. Each reader gives `None` for a value that means "not set".
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use slurm::{Count, Duration, Size};
 
 use crate::database::schema::Shares;
@@ -12,6 +12,13 @@ pub(super) fn yes(text: &str) -> Result<Option<bool>> {
         "no" | "false" | "down" | "0" => Ok(Some(false)),
         _ => bail!("`{text}` is neither YES nor NO"),
     }
+}
+
+/// Which of these words a value is, in any letter case. A count may follow it, as in `FORCE:4`.
+pub(super) fn one_of(text: &str, choices: &[&'static str]) -> Result<&'static str> {
+    let word = text.split(':').next().unwrap_or(text);
+    let found = choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(word));
+    found.with_context(|| format!("`{text}` is not one of {}", choices.join(", ")))
 }
 
 /// A flag that is worth a line only when it is set.
@@ -72,7 +79,9 @@ pub(super) fn select_parameters(text: &str) -> Result<Option<Vec<String>>> {
         parameters.remove(memory);
     }
     let needs_prefix = |word: &str| !word.starts_with("CR_") && !word.contains("GRES");
-    parameters.iter_mut().filter(|word| needs_prefix(word)).for_each(|word| word.insert_str(0, "CR_"));
+    for word in parameters.iter_mut().filter(|word| needs_prefix(word)) {
+        word.insert_str(0, "CR_");
+    }
     parameters.sort_unstable();
     Ok(Some(parameters).filter(|parameters| !parameters.is_empty()))
 }

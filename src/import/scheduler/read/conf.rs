@@ -191,7 +191,9 @@ impl Reader {
             _ => {
                 let whole = || Record::new(Kind::Settings, Form::Conf, place.source().span(0..usize::MAX));
                 let settings = self.settings.get_or_insert_with(whole);
-                pairs.iter().for_each(|(key, value)| settings.set(key, value));
+                for (key, value) in pairs {
+                    settings.set(key, value);
+                }
                 return Ok(());
             }
         };
@@ -201,7 +203,9 @@ impl Reader {
         let mut record = Record::new(kind, Form::Conf, place.clone());
         record.fields =
             self.defaults.iter().rfind(|own| own.kind == kind).map(|own| own.fields.clone()).unwrap_or_default();
-        pairs.iter().for_each(|(key, value)| record.set(key, value));
+        for (key, value) in pairs {
+            record.set(key, value);
+        }
         if name.eq_ignore_ascii_case("DEFAULT") { &mut self.defaults } else { &mut self.records }.push(record);
         Ok(())
     }
@@ -226,25 +230,38 @@ impl Reader {
         records
     }
 
-    /// Puts host names in place of `ALL` and of node sets.
+    /// Puts host names in place of `ALL`, of node sets and of `feature{NAME}`.
     fn name_hosts(&self, partition: &mut Record, nodes: &[(HostList, Vec<String>)], all: &HostList) -> Result<()> {
+        let with_feature = |wanted: &str| -> HostList {
+            nodes
+                .iter()
+                .filter(|(_, features)| features.iter().any(|own| own == wanted))
+                .map(|(hosts, _)| hosts)
+                .collect()
+        };
         let written: HostList = partition.parse("Nodes")?.unwrap_or_default();
-        let everything = ["ALL", "all", "All"].into_iter().filter(|word| written.contains(word));
-        let sets = self.node_sets.iter().filter(|(name, _)| written.contains(name));
-        let names: HostList = everything.clone().chain(sets.clone().map(|(name, _)| name.as_str())).collect();
-        let mut lists = vec![written.difference(&names)];
-        lists.extend(everything.map(|_| all.clone()));
-        for (_, (place, listed, feature)) in sets {
-            let is_all = listed.eq_ignore_ascii_case("ALL");
-            lists.push(if is_all { all.clone() } else { listed.parse().map_err(|why| fault(place, why))? });
-            lists.extend(
-                nodes.iter().filter(|(_, features)| features.contains(feature)).map(|(hosts, _)| hosts.clone()),
-            );
+        let (mut names, mut lists, mut is_known) = (Vec::new(), Vec::new(), !all.is_empty());
+        for word in partition.text("Nodes").split([',', ' ']) {
+            if word.eq_ignore_ascii_case("ALL") {
+                lists.push(all.clone());
+            } else if let Some((place, listed, feature)) = self.node_sets.get(word) {
+                let is_all = listed.eq_ignore_ascii_case("ALL");
+                lists.push(if is_all { all.clone() } else { listed.parse().map_err(|why| fault(place, why))? });
+                lists.push(with_feature(feature));
+            } else if let Some((function, argument)) = word.split_once('{') {
+                // The others are about switches and blocks, which `topology.conf` holds.
+                is_known &= function == "feature";
+                lists.push(with_feature(argument.trim_end_matches('}')));
+            } else {
+                continue;
+            }
+            names.push(word);
         }
-        if all.is_empty() && !names.is_empty() {
-            partition.fields.retain(|(key, _)| *key != "Nodes");
-        } else {
+        if is_known || names.is_empty() {
+            lists.push(written.difference(&names.into_iter().collect()));
             partition.set("Nodes", &lists.iter().collect::<HostList>().to_string());
+        } else {
+            partition.fields.retain(|(key, _)| *key != "Nodes");
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ mod paths;
 mod text;
 
 use anyhow::Result;
+use serde_json::value::RawValue;
 
 use super::record::Record;
 use crate::import::Log;
@@ -17,31 +18,37 @@ pub(super) const EXPECTED: &str = "`scontrol show` or `sacctmgr -P show` output,
 pub(super) fn read(dumps: &[Dump], log: &mut Log) -> Vec<Record> {
     let (mut records, mut configuration) = (Vec::new(), Vec::new());
     for dump in dumps {
-        let read = match dump.json() {
-            Ok(Some(documents)) => json::read(dump, &documents),
-            Ok(None) => match conf::role(dump.text()) {
-                Some(role) => {
-                    configuration.push((role, dump));
-                    continue;
-                }
-                None => text::read(dump),
-            },
-            Err(fault) => Err(fault),
-        };
-        let checked = read.and_then(|found| recognised(dump, found, log));
-        records.extend(log.attempt(checked).into_iter().flatten());
+        let Some(documents) = log.attempt(dump.json()) else { continue };
+        if documents.is_empty()
+            && let Some(role) = conf::role(dump.text())
+        {
+            configuration.push((role, dump));
+            continue;
+        }
+        let found = printed(dump, &documents, log);
+        records.extend(log.attempt(found).into_iter().flatten());
     }
     // The file in use goes before its backups.
     configuration.sort_by_key(|(role, dump)| {
         (*role, !["slurm.conf", "gres.conf"].contains(&crate::files::file_name(dump.name())))
     });
     let mut reader = conf::Reader::default();
-    configuration.into_iter().for_each(|(role, dump)| reader.read(dump, role, log));
+    for (role, dump) in configuration {
+        reader.read(dump, role, log);
+    }
     records.extend(reader.finish(log));
     records
 }
 
-fn recognised(dump: &Dump, records: Vec<Record>, log: &mut Log) -> Result<Vec<Record>> {
+/// The records in what commands have printed, as JSON, as text or as both.
+fn printed(dump: &Dump, documents: &[&RawValue], log: &mut Log) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    for document in documents {
+        records.extend(json::read(dump, document)?);
+    }
+    for part in dump.around(documents) {
+        records.extend(text::read(dump, part)?);
+    }
     if records.is_empty() && !dump.text().contains("No licenses configured") {
         dump.unrecognised(EXPECTED, log)?;
     }

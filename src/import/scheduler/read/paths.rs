@@ -144,6 +144,23 @@ pub(super) const ASSOCIATION: Paths = &[
 
 pub(super) const USER: Paths = &[("User", "name", Plain), ("DefaultAccount", "default/account", Plain)];
 
+/// `scontrol show config` has JSON from 26.05. Its figures for memory are left out, since it drops or mislabels them.
+pub(super) const SETTINGS: Paths = &[
+    ("ClusterName", "ClusterName", Plain),
+    ("AccountingStorageEnforce", "AccountingStorageEnforce", Plain),
+    ("AccountingStorageTRES", "AccountingStorageTRES", Plain),
+    ("EnforcePartLimits", "EnforcePartLimits", Plain),
+    ("SelectType", "SelectType", Plain),
+    ("SelectTypeParameters", "SelectTypeParameters", Plain),
+    ("MaxArraySize", "MaxArraySize", Plain),
+    ("SchedulerParameters", "SchedulerParameters", Plain),
+    ("GresTypes", "GresTypes", Plain),
+    ("PriorityFlags", "PriorityFlags", Plain),
+    ("JobSubmitPlugins", "JobSubmitPlugins", Plain),
+    ("CliFilterPlugins", "CliFilterPlugins", Plain),
+    ("Licenses", "Licenses", Plain),
+];
+
 pub(super) const META: Paths = &[
     ("SLURM_VERSION", "slurm/release", IfFilled),
     ("SLURM_VERSION", "Slurm/release", IfFilled),

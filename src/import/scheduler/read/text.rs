@@ -43,8 +43,9 @@ const LAYOUTS: [Layout; 3] = [
 
 type Cursor<'a> = Peekable<Lines<'a>>;
 
-pub(super) fn read(dump: &Dump) -> Result<Vec<Record>> {
-    let (mut records, mut lines) = (Vec::new(), dump.text().lines().peekable());
+/// Reads `part`, which is a slice of the dump's text.
+pub(super) fn read(dump: &Dump, part: &str) -> Result<Vec<Record>> {
+    let (mut records, mut lines) = (Vec::new(), part.lines().peekable());
     while let Some(whole) = lines.next() {
         let line = whole.trim();
         if let Some(layout) = layout_of(line) {
@@ -90,7 +91,9 @@ fn scontrol(dump: &Dump, layout: &Layout, first: &str, lines: &mut Cursor) -> Re
     let mut record = Record::new(layout.kind, Form::Text, place.clone());
     let words =
         place.text().split_ascii_whitespace().take_while(|word| !FREE_TEXT.iter().any(|key| word.starts_with(key)));
-    words.filter_map(|word| word.split_once('=')).for_each(|(key, value)| record.set(key, value));
+    for (key, value) in words.filter_map(|word| word.split_once('=')) {
+        record.set(key, value);
+    }
     record.complete();
     record
 }
@@ -137,7 +140,9 @@ fn config(dump: &Dump, first: &str, lines: &mut Cursor) -> Result<Record> {
     for line in std::iter::once(first)
         .chain(std::iter::from_fn(|| lines.next_if(|line| line.trim().is_empty() || setting(line).is_some())))
     {
-        setting(line).into_iter().for_each(|(key, value)| record.set(key, value));
+        if let Some((key, value)) = setting(line) {
+            record.set(key, value);
+        }
         last = line;
     }
     // Settings come in alphabetical order, and the version follows all that are of use.
@@ -220,7 +225,9 @@ fn with_parents(rows: Vec<(usize, Record)>) -> Vec<Record> {
     let place = |(depth, mut record): (usize, Record)| {
         if record.kind == Kind::Association && record.text("User").is_empty() {
             above.truncate(depth);
-            above.last().into_iter().for_each(|parent| record.set("ParentName", parent));
+            if let Some(parent) = above.last() {
+                record.set("ParentName", parent);
+            }
             above.push(record.text("Account").to_owned());
         }
         record
