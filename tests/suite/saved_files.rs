@@ -57,7 +57,7 @@ fn a_truth_value_in_capitals_is_one() {
 
 #[test]
 fn a_list_indented_by_a_tab_may_follow_any_character() {
-    assert_contains(&TestBook::new().page("Term\n:café\n\t- item\n").html(), "<li>item</li>");
+    assert_contains(&TestBook::new().page("Term\n:€\n\t- item\n").html(), "<li>item</li>");
 }
 
 #[test]
