@@ -20,9 +20,9 @@ const COMPLAINT_LINES: usize = 5;
 #[derive(Debug, Clone)]
 pub struct Remote {
     /// The words before each command; none on the cluster itself.
-    pub via: Vec<String>,
+    pub(crate) via: Vec<String>,
     /// How long one command may take.
-    pub timeout: Duration,
+    timeout: Duration,
 }
 
 impl Remote {

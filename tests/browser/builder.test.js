@@ -2,6 +2,8 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 import { after, test } from "node:test";
 
 import { FORMS, snapshotOfElm, writeSnapshot } from "./forms.js";
@@ -170,5 +172,30 @@ test("without JavaScript, or without the module, each block still helps", async 
     await page.reload();
     assert.match(await assertHelps(page), /This form could not be loaded/);
     await assertAccessible(page);
+  });
+});
+
+test("on a large cluster, answers once the reader stops typing", async (t) => {
+  const book = fs.mkdtempSync(path.join(os.tmpdir(), "large-"));
+  t.after(() => fs.rmSync(book, { recursive: true }));
+  const partitions = Array.from({ length: 60 }, (_, at) => `  p${at}: {max_time: 4h}\n`).join("");
+  for (const [name, text] of [
+    ["book.toml", '[book]\ntitle = "Large"\n'],
+    ["content/index.md", "# Large\n\n{{ job_builder() }}\n"],
+    ["data/clusters/large.yaml", `partitions:\n${partitions}`],
+  ]) {
+    fs.mkdirSync(path.dirname(path.join(book, name)), { recursive: true });
+    fs.writeFileSync(path.join(book, name), text);
+  }
+  const large = await publish(book);
+  t.after(large.close);
+  await large.visit("", DESKTOP, async (page) => {
+    await page.clock.install();
+    assert.equal((await built(page)).outcome, "60 ways to run this job");
+    await page.clock.pauseAt(Date.now() + 60_000);
+    await page.getByLabel("Time").pressSequentially("5h");
+    assert.equal((await built(page)).outcome, "60 ways to run this job");
+    await page.clock.resume();
+    await page.getByText("No partition can run this job").waitFor();
   });
 });

@@ -119,6 +119,15 @@ fn text_json_and_configuration_agree() {
 }
 
 #[test]
+fn the_newest_release_s_dumps_agree() {
+    let [text, json] =
+        ["text", "json"].map(|form| fresh(&["--from", &lab(&format!("larch/26.05/{form}")), "--user", "alice"]));
+    assert!(assert_within(&json, &text, "larch") > 100);
+    assert_within(&json!({"scheduler_version": "26.05.3", "settings": {"select_type": "cons_tres"}}), &json, "");
+    assert_eq!(text["partitions"], fresh(&["--from", &lab("larch")])["partitions"]);
+}
+
+#[test]
 fn importing_again_or_from_another_source_changes_nothing() {
     let book = imported();
     let first = book.read(FILE);

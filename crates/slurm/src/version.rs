@@ -71,6 +71,10 @@ pub(crate) mod since {
     pub(crate) const QOS_LISTS: Version = Version::new(24, 11);
     /// `--gpus-per-task` takes a list of types again, as it did before [`SLASH_IN_GRES`].
     pub(crate) const GPUS_PER_TASK_LISTS: Version = Version::new(25, 5);
+    /// Despite [`NODES_ALWAYS_TESTED`], a job with more CPUs than its partition has is left to wait.
+    pub(crate) const EXCESS_CPUS_WAIT: Version = Version::new(25, 5);
+    /// So is one with more nodes.
+    pub(crate) const EXCESS_NODES_WAIT: Version = Version::new(25, 11);
     /// `--sockets-per-node` and `--cores-per-socket` also set `--hint` aside.
     pub(crate) const LAYOUT_BEATS_HINT: Version = Version::new(25, 11);
     /// A job that must wait for a partition's limit is still refused if no nodes could hold it.

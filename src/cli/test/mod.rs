@@ -112,9 +112,7 @@ fn refuse(faults: &[Diagnostic], format: Format) -> Result<Outcome> {
 
 fn connect(arguments: &Arguments, book: &Book) -> Result<Connection> {
     let options = &arguments.cluster;
-    let via = shlex::split(options.via.as_deref().unwrap_or_default())
-        .context("a quotation mark in --via is never closed")?;
-    let connection = Connection::open(book, via, arguments.env.clone(), options.cluster.as_deref())?;
+    let connection = Connection::open(book, options.via.as_deref(), arguments.env.clone(), options.cluster.as_deref())?;
     if let (true, Some(own), name) = (options.record, &connection.other_name, &connection.name) {
         bail!("this cluster calls itself `{own}`; to record runs under the name `{name}`, add `--cluster {name}`");
     }

@@ -38,8 +38,8 @@ pub struct Connection {
 
 impl Connection {
     /// Asks the cluster for its name. `claimed` is what the user says that the book calls it.
-    pub fn open(book: &Book, via: Vec<String>, variables: Vec<String>, claimed: Option<&str>) -> Result<Self> {
-        let remote = Remote { via, timeout: PATIENCE };
+    pub fn open(book: &Book, via: Option<&str>, variables: Vec<String>, claimed: Option<&str>) -> Result<Self> {
+        let remote = Remote::new(via, PATIENCE)?;
         let mut connection = Self { remote, variables, name: String::new(), other_name: None, today: String::new() };
         let said = connection.ask("identify")?;
         let lines: Vec<&str> = said.lines().collect();

@@ -66,6 +66,7 @@ fn lmod(listing: &mut Listing, name: &str, file: &Value, about: &Value) {
 
 /// A description on one line, cut after a sentence if it is long.
 fn summary(description: &str) -> Option<String> {
+    let description = anstream::adapter::strip_str(description).to_string();
     let mut text = description.split_whitespace().collect::<Vec<_>>().join(" ");
     if let Some((limit, _)) = text.char_indices().nth(MAX_DESCRIPTION) {
         let sentence = text[..limit].rfind(". ").map(|end| text[..=end].to_owned());

@@ -21,6 +21,9 @@
 
 /** The key under which the theme keeps the account that a reader fills into examples. */
 const ACCOUNT = "placeholder:account";
+/** With more answers than this, working them out would hold up typing, so it waits for a pause of `PAUSE` ms. */
+const MANY_ANSWERS = 50;
+const PAUSE = 200;
 /** How many choices are shown until the reader asks for all, so that the script stays near the form. */
 const FEW_CHOICES = 4;
 
@@ -127,6 +130,8 @@ function startBuilder(tool, form, ask) {
   /** @type {Reading | undefined} */
   let reading;
   let showsAll = false;
+  let isSlow = false;
+  let edits = 0;
   const linked = readLink(tool, form);
   // The reader's own pick is kept while other fields make it impossible for a moment.
   let picked = linked?.get("on") ?? "";
@@ -165,6 +170,7 @@ function startBuilder(tool, form, ask) {
     const built = await ask("build", Object.fromEntries(new FormData(form))).catch(() => undefined);
     const { mistakes = [], refusals = [] } = built ?? {};
     choices = built?.choices ?? [];
+    isSlow ||= choices.length + refusals.length > MANY_ANSWERS;
     showMistakes(form, mistakes);
     const outcome = part(form, ".outcome");
     outcome.className = `outcome ${choices.length > 0 ? "good" : "bad"}`;
@@ -190,6 +196,11 @@ function startBuilder(tool, form, ask) {
     const { name, value } = /** @type {HTMLInputElement} */ (target);
     if (name === "account") remember(ACCOUNT, value.trim());
     if (name === "on") picked = value;
+    if (isSlow && name !== "on") {
+      const edit = ++edits;
+      await new Promise((resolve) => setTimeout(resolve, PAUSE));
+      if (edit !== edits) return;
+    }
     await (name === "on" ? showRequest() : update());
     writeLink(tool, form, picked);
   });

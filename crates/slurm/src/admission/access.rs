@@ -37,48 +37,39 @@ pub(super) fn closed(trial: &Trial) -> Option<Finding> {
 
 /// A partition that is down queues batch jobs and starts none.
 pub(super) fn down(trial: &Trial) -> Option<Finding> {
-    trial.partition.state.filter(|state| *state == PartitionState::Down)?;
-    Some(refuse(trial, Kind::Partition, PartitionFact::State, &["partition"], format!("{} is down", trial.place())))
+    (trial.partition.state == Some(PartitionState::Down)).then(|| {
+        refuse(trial, Kind::Partition, PartitionFact::State, &["partition"], format!("{} is down", trial.place()))
+    })
 }
 
 /// The partition's lists of accounts and QOS. A list of those allowed sets the list of those denied aside.
 pub(super) fn membership(trial: &Trial) -> impl Iterator<Item = Finding> {
     let (partition, identity) = (trial.partition, &trial.identity);
-    let barred = |kind, option: &str, noun: &str, name: &str, fact| {
+    let barred = |kind, option: &str, noun: &str, name: &str, fact, offered: Vec<&str>| {
         let whose = if trial.shape.component.get(option).is_some() { "" } else { "the default " };
         let message = format!("{} does not allow {whose}{noun} `{name}`", trial.place());
-        refuse(trial, kind, fact, &[option, "partition"], message)
-    };
-    let offer = |finding: Finding, option: &str, allowed: &Option<Vec<String>>, is_public: &dyn Fn(&str) -> bool| {
-        let names: Vec<&str> = allowed.iter().flatten().map(String::as_str).filter(|name| is_public(name)).collect();
-        if names.is_empty() {
-            finding
-        } else {
-            finding.help(format!("it needs `--{option}` to be {}", listing(names, "or")))
-        }
+        let help = (!offered.is_empty()).then(|| format!("it needs `--{option}` to be {}", listing(offered, "or")));
+        Finding { help, ..refuse(trial, kind, fact, &[option, "partition"], message) }
     };
     let account = identity.account.and_then(|account| {
-        let parents = identity.lineage.iter().filter(|_| trial.shape.version >= since::ACCOUNT_TREES);
-        let is_in = |list: &[String]| holds(list, account) || parents.clone().any(|parent| holds(list, &parent.name));
+        let parents = if trial.shape.version >= since::ACCOUNT_TREES { &identity.lineage[..] } else { &[] };
+        let is_in = |list: &[String]| holds(list, account) || parents.iter().any(|parent| holds(list, &parent.name));
         let fact = match &partition.allow_accounts {
             Some(allowed) => (!is_in(allowed)).then_some(PartitionFact::AllowAccounts),
             None => is_in(&partition.deny_accounts).then_some(PartitionFact::DenyAccounts),
         }?;
-        let is_public = |name: &str| trial.cluster.account(name).is_none_or(|account| !account.hidden);
-        Some(offer(
-            barred(Kind::Account, "account", "account", account, fact),
-            "account",
-            &partition.allow_accounts,
-            &is_public,
-        ))
+        let allowed = partition.allow_accounts.iter().flatten().map(String::as_str);
+        let offered = allowed.filter(|name| !trial.cluster.hides_account(name)).collect();
+        Some(barred(Kind::Account, "account", "account", account, fact, offered))
     });
     let qos = identity.qos_name.and_then(|qos| {
         let fact = match &partition.allow_qos {
             Some(allowed) => (!holds(allowed, qos)).then_some(PartitionFact::AllowQos),
             None => holds(&partition.deny_qos, qos).then_some(PartitionFact::DenyQos),
         }?;
-        let is_public = |name: &str| trial.cluster.find_qos(name).is_none_or(|qos| !qos.hidden);
-        Some(offer(barred(Kind::Qos, "qos", "QOS", qos, fact), "qos", &partition.allow_qos, &is_public))
+        let allowed = partition.allow_qos.iter().flatten().map(String::as_str);
+        let offered = allowed.filter(|name| !trial.cluster.hides_qos(name)).collect();
+        Some(barred(Kind::Qos, "qos", "QOS", qos, fact, offered))
     });
     account.into_iter().chain(qos)
 }
@@ -126,7 +117,9 @@ pub(super) fn spread(trial: &Trial, nodes: u64) -> Option<Finding> {
     let shape = trial.shape;
     let demand =
         shape.demands.iter().find(|demand| (shape.nodes()..nodes).contains(&demand.per_job) && !shape.vague)?;
-    shape.max_nodes.is_none_or(|most| most >= nodes).then_some(())?;
+    if shape.max_nodes.is_some_and(|most| most < nodes) {
+        return None;
+    }
     let message = format!(
         "{} cannot be spread over the {nodes} nodes that {} demands",
         demand.describe(demand.per_job),
@@ -173,11 +166,8 @@ fn max_time(trial: &Trial) -> Option<Duration> {
 
 pub(super) fn time(trial: &Trial, time: Option<Duration>) -> Option<Finding> {
     // Where the job is not refused, the backfill scheduler may shorten it to `--time-min`.
-    let shortest = trial
-        .shape
-        .duration("time-min")
-        .filter(|_| is_lax(trial) && trial.shape.command == Command::Sbatch)
-        .or(time)?;
+    let may_shorten = is_lax(trial) && trial.shape.command == Command::Sbatch;
+    let shortest = if may_shorten { trial.shape.duration("time-min").or(time)? } else { time? };
     let most = max_time(trial).filter(|most| shortest > *most)?;
     Some(too_long(trial, shortest, &trial.place(), most).citing([trial.fact(PartitionFact::MaxTime)]))
 }

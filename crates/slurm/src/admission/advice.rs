@@ -24,18 +24,19 @@ pub(super) fn complete(search: Search, findings: &mut [Finding], is_sound: bool)
     let is_name = |fact: &Fact| {
         matches!(fact, Fact::Partitions | Fact::QosList | Fact::Accounts | Fact::ReaderAccounts(_) | Fact::Version)
     };
-    if let Some(finding) = findings.first_mut().filter(|_| is_sound && !search.shape.is_open("partition"))
-        && finding.kind != Kind::SiteRule
-        && !finding.facts.iter().any(is_name)
-        && let Some(way_out) = way_out(search, finding)
+    let Some(finding) = findings.first_mut() else { return };
+    if !is_sound
+        || search.shape.is_open("partition")
+        || finding.kind == Kind::SiteRule
+        || finding.facts.iter().any(is_name)
     {
-        finding.help = Some(
-            match finding.help.take().filter(|help| !help.contains("--qos") || !way_out.starts_with("use `--qos")) {
-                Some(help) => format!("{help}; or {way_out}"),
-                None => way_out,
-            },
-        );
+        return;
     }
+    let Some(way_out) = way_out(search, finding) else { return };
+    finding.help = Some(match finding.help.take() {
+        Some(help) if !(help.contains("--qos") && way_out.starts_with("use `--qos")) => format!("{help}; or {way_out}"),
+        _ => way_out,
+    });
 }
 
 /// Whether a fact applies to the job only through something that the job left to a default.
@@ -69,15 +70,17 @@ fn way_out(search: Search, finding: &Finding) -> Option<String> {
     let (cluster, component) = (search.cluster, search.shape.component);
     let named = component.text("partition");
     let current = named.map_or(cluster.default_partition(), |name| cluster.partition(name));
-    // GPU nodes are no way out for a job that needs no GPU.
-    let needs_gpus = component.asks_for_gpus();
+    // GPU nodes are no way out for a job that needs no GPU, nor others for one that takes a whole node's.
+    let needs_gpus = component.asks_for_gpus() || finding.kind == Kind::GpuLimit;
     let suits = |name: &str| cluster.groups_in(name).any(|(_, group)| group.gpus().next().is_some() == needs_gpus);
     let is_current = |name: &str| current.is_some_and(|current| current.name == name);
     let others =
         cluster.partitions.iter().filter(|other| !other.hidden && !is_current(&other.name) && suits(&other.name));
     let run = |partition: &Partition, account, qos| {
         let job = Search { account, qos, any_account: false, ..search }.job_in(partition)?;
-        (cluster.hides(job.account.as_deref(), job.qos.as_deref()) == (false, false)).then_some(job)
+        let is_hidden = job.account.as_ref().is_some_and(|name| cluster.hides_account(name))
+            || job.qos.as_ref().is_some_and(|name| cluster.hides_qos(name));
+        (!is_hidden).then_some(job)
     };
     let way_in = |partition: &Partition| {
         let job = run(partition, Pick::Open, Pick::Open)?;
@@ -85,11 +88,8 @@ fn way_out(search: Search, finding: &Finding) -> Option<String> {
         let (own, faults) = search.identities(partition).next()?;
         let kept = [(search.account, search.qos), (search.account, Pick::Open), (Pick::Open, search.qos)];
         let is_same = faults.is_empty() && job.account.as_deref() == own.account && job.qos.as_deref() == own.qos_name;
-        let job = kept
-            .into_iter()
-            .filter(|_| !is_same)
-            .find_map(|(account, qos)| run(partition, account, qos))
-            .unwrap_or(job);
+        let plainer = || kept.into_iter().find_map(|(account, qos)| run(partition, account, qos));
+        let job = if is_same { job } else { plainer().unwrap_or(job) };
         let changes = [
             ("partition", job.partition.as_deref().filter(|name| !is_current(name))),
             (

@@ -118,7 +118,7 @@ impl<'a> Identity<'a> {
             Some(_) => (Fact::ReaderAccounts(self.reader.name.clone()), own().collect()),
             None => (Fact::Accounts, cluster.accounts.iter().map(|account| account.name.as_str()).collect()),
         };
-        known.retain(|name| *name != account && cluster.account(name).is_none_or(|account| !account.hidden));
+        known.retain(|name| *name != account && !cluster.hides_account(name));
         let finding =
             suggest(Finding::rejected(Kind::Account, message).citing([fact]), shape, "account", account, known);
         shape.component.blame(finding, &["account"])
@@ -165,7 +165,7 @@ impl<'a> Identity<'a> {
                 || cluster.readers.iter().any(|reader| is_listed(&reader.qos))
         };
         let is_missing = qos.is_none() && !cluster.qos.is_empty() && !is_mentioned();
-        let is_public = |name: &&str| cluster.find_qos(name).is_none_or(|qos| !qos.hidden);
+        let is_public = |name: &&str| !cluster.hides_qos(name);
         let choices = || -> Vec<&str> {
             match &allowed {
                 Some((list, _)) => list.iter().map(String::as_str).filter(is_public).collect(),

@@ -69,8 +69,8 @@ impl Judge<'_> {
         let cluster = self.cluster;
         let (mut findings, mut jobs) = (request.findings.clone(), Vec::new());
         let components = if request.is_query() { &[] } else { &request.components[..] };
-        if let Some(array) =
-            components.iter().find_map(|component| component.get("array")).filter(|_| components.len() > 1)
+        if let Some(array) = components.iter().find_map(|component| component.get("array"))
+            && components.len() > 1
         {
             findings.push(Finding::rejected(Kind::Conflict, "a heterogeneous job cannot be an array").at(&array.span));
         }

@@ -93,11 +93,7 @@ impl Needs {
             || shape.cpus_per_gpu.is_some()
             || shape.is_open("cpus-per-task")
             || shape.is_open("cpus-per-gpu");
-        // In one release, with a GPU type, `--cpus-per-gpu` does not keep the default from sizing each task.
-        let is_typed_per_task = quirks::apply(trial)
-            && shape.cpus_per_gpu.is_some()
-            && shape.component.get("cpus-per-task").is_none()
-            && shape.demands.iter().any(|demand| demand.per_task > 0 && demand.kind.is_some());
+        let is_typed_per_task = quirks::ignores_cpus_per_gpu(trial);
         let (default_cpus, cpus_default) =
             (has_gpus && (!sets_cpus || is_typed_per_task)).then(|| trial.share(per_gpu_cpus)).flatten().unzip();
         let has_other_memory = ["mem", "mem-per-cpu"].iter().any(|name| shape.component.get(name).is_some());

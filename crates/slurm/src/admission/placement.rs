@@ -138,7 +138,10 @@ impl<'s, 'a> Search<'s, 'a> {
             gres: shape.demands.iter().map(|demand| demand.per_job).collect(),
         };
         for (index, offer) in self.offers.iter().enumerate().filter(|(_, offer)| offer.named > 0) {
-            pool.contains(&index).then(|| basket.take(index, offer.named))?;
+            if !pool.contains(&index) {
+                return None;
+            }
+            basket.take(index, offer.named);
         }
         if let Some(index) = first {
             basket.take(index, 1);
@@ -172,7 +175,9 @@ impl<'s, 'a> Search<'s, 'a> {
             for index in order.clone().filter(matches) {
                 lacking -= basket.take(index, lacking);
             }
-            (lacking == 0).then_some(())?;
+            if lacking > 0 {
+                return None;
+            }
         }
         Some(())
     }

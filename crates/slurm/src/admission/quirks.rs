@@ -1,54 +1,152 @@
-//! Sound requests that Slurm 24.11 cannot place. They were found by running it, and are claimed for no other release.
+//! Sound requests that some releases cannot place. They were found by running Slurm, and are claimed only for a cluster
+//! that states such a release.
+
+use std::ops::RangeInclusive;
 
 use super::{needs::Needs, trial::Trial};
 use crate::{Fact, Finding, Kind, Verdict, Version, options::GPU_OPTIONS, text::plural};
 
-const RELEASE: Version = Version::new(24, 11);
+const V24_11: Version = Version::new(24, 11);
+const V25_11: Version = Version::new(25, 11);
+const V26_05: Version = Version::new(26, 5);
 
-pub(super) fn apply(trial: &Trial) -> bool {
-    trial.cluster.version == Some(RELEASE)
+/// A fault, as words that follow the release's name, with the options to blame and the way round it.
+struct Quirk {
+    verdict: Verdict,
+    what: String,
+    options: &'static [&'static str],
+    help: String,
 }
+
+type Test = fn(&Trial, &Needs, u64) -> Option<Quirk>;
+
+/// Each test, which is given the job's tasks, and the releases that fail it.
+const TESTS: [(Test, RangeInclusive<Version>); 8] = [
+    (cpus_for_implied_tasks, V24_11..=V24_11),
+    (gpus_without_a_task, V24_11..=V26_05),
+    (uneven_gpus, V24_11..=V26_05),
+    (uneven_tasks_for_memory, V24_11..=V24_11),
+    (tasks_with_counted_feature, V24_11..=V26_05),
+    (default_cpus_win, V24_11..=V26_05),
+    (fewer_tasks_than_a_node_takes, V25_11..=V26_05),
+    (a_node_for_each_task, V26_05..=V26_05),
+];
 
 /// A job that has nodes to run on, and yet does not start.
 pub(super) fn check(trial: &Trial, needs: &Needs) -> Option<Finding> {
-    let (shape, component, nodes) = (trial.shape, trial.shape.component, needs.min_nodes);
-    let tasks = shape.tasks.filter(|_| apply(trial) && !shape.vague)?;
-    let fault = |verdict, options: &[&str], what: String, help: &str| {
-        let finding = Finding::rejected(Kind::Conflict, format!("Slurm {RELEASE} {what}")).giving(verdict);
-        Some(component.blame(finding.citing([Fact::Version]).help(help), options))
-    };
-    let is_shared = !needs.whole_nodes && !shape.overcommit;
-    let per_job = shape.demands.iter().find(|demand| demand.per_job > 0);
-    let wanted = tasks.saturating_mul(shape.cpus_per_task.unwrap_or(1));
-    let counted = shape.features("constraint").into_iter().flat_map(|constraint| constraint.counted());
-    if is_shared && wanted > needs.cpus.max(shape.cpus) {
-        let verdict = if per_job.is_some() { Verdict::Rejected } else { Verdict::NeverRuns };
-        let what = format!("sets aside {} for this job, whose {tasks} tasks need {wanted}", plural(shape.cpus, "CPU"));
-        fault(verdict, &["cpus-per-task", "ntasks-per-gpu", "gpus-per-task"], what, &format!("add `--ntasks={tasks}`"))
-    } else if per_job.is_some_and(|demand| demand.per_node.saturating_mul(nodes) > demand.per_job) {
-        let what = "counts one task for each node, which leaves GPUs without a task".into();
-        fault(Verdict::Rejected, GPU_OPTIONS, what, "add `--ntasks-per-node`")
-    } else if shape.has_gpus()
-        && shape.max_nodes == Some(nodes)
-        && shape.tasks_per_gpu.is_some_and(|each| tasks / nodes % each != 0)
-    {
-        let what = "needs the same number of GPUs on each node with `--ntasks-per-gpu`".into();
-        fault(Verdict::Rejected, &["ntasks-per-gpu", "nodes"], what, "use `--gpus-per-node`")
-    } else if is_shared
-        && needs.raised_on_node
-        && shape.tasks_per_node.is_none()
-        && tasks % nodes != 0
-        && (tasks / nodes).saturating_mul(needs.cpus_per_task) <= needs.node_cpus
-    {
-        let what = format!("adds CPUs for this much memory, and then cannot spread {tasks} tasks over {nodes} nodes");
-        fault(Verdict::NeverRuns, &["mem", "ntasks", "nodes"], what, "use `--ntasks-per-node` or `--mem-per-cpu`")
-    } else if component.get("ntasks").is_some()
-        && shape.tasks_per_node.is_none()
-        && counted.filter_map(|term| term.count).any(|count| count != tasks && (is_shared || count > tasks))
-    {
-        let what = "cannot combine `--ntasks` with a feature that has a node count".into();
-        fault(Verdict::NeverRuns, &["constraint", "ntasks"], what, "use `--nodes` and `--ntasks-per-node`")
-    } else {
-        None
+    let (release, shape) = (trial.cluster.version?, trial.shape);
+    if shape.vague {
+        return None;
     }
+    let mut tests = TESTS.into_iter().filter(|(_, releases)| releases.contains(&release));
+    let Quirk { verdict, what, options, help } = tests.find_map(|(test, _)| test(trial, needs, shape.tasks?))?;
+    let finding = Finding::rejected(Kind::Conflict, format!("Slurm {release} {what}")).giving(verdict);
+    Some(shape.component.blame(finding.citing([Fact::Version]).help(help), options))
+}
+
+/// Whether a job that needs more nodes than it has tasks is queued all the same.
+pub(super) fn queues_untested(trial: &Trial) -> bool {
+    trial.cluster.version == Some(V24_11)
+}
+
+/// Whether `DefCpuPerGPU` sizes each task despite `--cpus-per-gpu`, as it does when `--gpus-per-task` names a type.
+pub(super) fn ignores_cpus_per_gpu(trial: &Trial) -> bool {
+    let shape = trial.shape;
+    trial.cluster.version.is_some_and(|release| (V24_11..=V26_05).contains(&release))
+        && shape.cpus_per_gpu.is_some()
+        && shape.component.get("cpus-per-task").is_none()
+        && shape.demands.iter().any(|demand| demand.per_task > 0 && demand.kind.is_some())
+}
+
+fn is_shared(trial: &Trial, needs: &Needs) -> bool {
+    !needs.whole_nodes && !trial.shape.overcommit
+}
+
+fn quirk(
+    verdict: Verdict,
+    options: &'static [&'static str],
+    what: impl Into<String>,
+    help: impl Into<String>,
+) -> Quirk {
+    Quirk { verdict, what: what.into(), options, help: help.into() }
+}
+
+fn cpus_for_implied_tasks(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
+    let shape = trial.shape;
+    let wanted = tasks.saturating_mul(shape.cpus_per_task.unwrap_or(1));
+    (is_shared(trial, needs) && wanted > needs.cpus.max(shape.cpus)).then(|| {
+        let is_per_job = shape.demands.iter().any(|demand| demand.per_job > 0);
+        let verdict = if is_per_job { Verdict::Rejected } else { Verdict::NeverRuns };
+        let what = format!("sets aside {} for this job, whose {tasks} tasks need {wanted}", plural(shape.cpus, "CPU"));
+        quirk(verdict, &["cpus-per-task", "ntasks-per-gpu", "gpus-per-task"], what, format!("add `--ntasks={tasks}`"))
+    })
+}
+
+fn gpus_without_a_task(trial: &Trial, needs: &Needs, _: u64) -> Option<Quirk> {
+    let demand = trial.shape.demands.iter().find(|demand| demand.per_job > 0)?;
+    let what = "counts one task for each node, which leaves GPUs without a task";
+    (demand.per_node.saturating_mul(needs.min_nodes) > demand.per_job)
+        .then(|| quirk(Verdict::Rejected, GPU_OPTIONS, what, "add `--ntasks-per-node`"))
+}
+
+fn uneven_gpus(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
+    let (shape, nodes) = (trial.shape, needs.min_nodes);
+    let is_uneven = !tasks.is_multiple_of(nodes.saturating_mul(shape.tasks_per_gpu?));
+    let what = "needs the same number of GPUs on each node with `--ntasks-per-gpu`";
+    (shape.has_gpus() && shape.max_nodes == Some(nodes) && is_uneven)
+        .then(|| quirk(Verdict::Rejected, &["ntasks-per-gpu", "nodes"], what, "use `--gpus-per-node`"))
+}
+
+fn uneven_tasks_for_memory(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
+    let nodes = needs.min_nodes;
+    let is_uneven = trial.shape.tasks_per_node.is_none() && !tasks.is_multiple_of(nodes);
+    let is_tight = (tasks / nodes).saturating_mul(needs.cpus_per_task) <= needs.node_cpus;
+    (is_shared(trial, needs) && needs.raised_on_node && is_uneven && is_tight).then(|| {
+        let what = format!("adds CPUs for this much memory, and then cannot spread {tasks} tasks over {nodes} nodes");
+        quirk(Verdict::NeverRuns, &["mem", "ntasks", "nodes"], what, "use `--ntasks-per-node` or `--mem-per-cpu`")
+    })
+}
+
+fn tasks_with_counted_feature(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
+    let shape = trial.shape;
+    let mut counts = shape.features("constraint")?.counted().filter_map(|term| term.count);
+    let differs = counts.any(|count| count > tasks || count < tasks && is_shared(trial, needs));
+    let what = "cannot combine `--ntasks` with a feature that has a node count";
+    (differs && shape.component.get("ntasks").is_some() && shape.tasks_per_node.is_none())
+        .then(|| quirk(Verdict::NeverRuns, &["constraint", "ntasks"], what, "use `--nodes` and `--ntasks-per-node`"))
+}
+
+fn default_cpus_win(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
+    let shape = trial.shape;
+    let is_raised = ignores_cpus_per_gpu(trial) && needs.cpus_per_task > shape.cpus_per_task?;
+    let what = "gives each task the default CPUs of its GPUs, and sets aside only those of `--cpus-per-gpu`";
+    (is_raised && is_shared(trial, needs) && shape.tasks_per_node.is_none() && tasks > shape.max_nodes?)
+        .then(|| quirk(Verdict::Rejected, &["cpus-per-gpu", "gpus-per-task"], what, "use `--cpus-per-task`"))
+}
+
+fn fewer_tasks_than_a_node_takes(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
+    let shape = trial.shape;
+    let on_node = shape.tasks_per_node.filter(|on_node| tasks < *on_node && !shape.overcommit)?;
+    let lacks_cpus = needs.min_nodes == 1 && shape.cpus < on_node;
+    let is_refused =
+        shape.cpus_per_gpu.is_none() && shape.demands.iter().any(|demand| demand.per_node > 0 || lacks_cpus);
+    let (verdict, fate) = match is_refused {
+        true => (Verdict::Rejected, "cannot place"),
+        // That depends on the partition's nodes.
+        false if tasks == 1 && !needs.whole_nodes => (Verdict::Accepted, "may never start"),
+        false => return None,
+    };
+    let what = format!("{fate} {} at {on_node} on each node", plural(tasks, "task"));
+    Some(quirk(verdict, &["ntasks-per-node", "ntasks"], what, "keep one of the two options"))
+}
+
+/// Only a warning, since a later patch may well mend it.
+fn a_node_for_each_task(trial: &Trial, _: &Needs, tasks: u64) -> Option<Quirk> {
+    let allowed = trial.partition.max_nodes?.get().filter(|allowed| tasks > *allowed)?;
+    (trial.shape.max_nodes.is_none() && !trial.identity.has_flag("PartitionMaxNodes")).then(|| {
+        let (nodes, place) = (plural(allowed, "node"), trial.place());
+        let what =
+            format!("up to patch 3 does not start {tasks} tasks without a node count, as {place} allows {nodes}");
+        quirk(Verdict::Accepted, &["ntasks", "ntasks-per-node"], what, "add `--nodes`")
+    })
 }

@@ -124,11 +124,16 @@ impl<'a> Trial<'a> {
         outcome.add(Stage::Partition, Verdict::Rejected, access::closed(self));
         let mut down = access::down(self);
         // A partition that is down does not look at a job's size.
-        outcome.add(Stage::Partition, partition_verdict, access::size(self).filter(|_| down.is_none()));
+        let size_fault = if down.is_none() { access::size(self) } else { None };
+        let is_parked = size_fault.as_ref().is_some_and(|fault| {
+            shape.version
+                >= if fault.kind == Kind::CpuLimit { since::EXCESS_CPUS_WAIT } else { since::EXCESS_NODES_WAIT }
+        });
+        outcome.add(Stage::Partition, partition_verdict, size_fault);
         outcome.add(Stage::Partition, partition_verdict, access::time(self, time));
         outcome.add(Stage::Partition, partition_verdict, memory_fault);
         let is_list = shape.component.text("partition").is_some_and(|names| names.contains(','));
-        outcome.is_waiting &= shape.version < since::NODES_ALWAYS_TESTED && !is_list;
+        outcome.is_waiting &= is_parked || shape.version < since::NODES_ALWAYS_TESTED && !is_list;
         outcome.add(Stage::Partition, partition_verdict, access::membership(self));
         outcome.add(Stage::Policy, Verdict::Rejected, access::spread(self, needs.min_nodes));
         outcome.add(Stage::Policy, Verdict::Rejected, access::time_options(self, time));
@@ -198,7 +203,7 @@ impl<'a> Trial<'a> {
 
     /// Whether the job is queued although it needs more nodes than it has tasks.
     fn passes_untested(&self, needs: &Needs) -> bool {
-        if !quirks::apply(self) || needs.max_nodes_by_tasks >= needs.max_nodes {
+        if !quirks::queues_untested(self) || needs.max_nodes_by_tasks >= needs.max_nodes {
             return false;
         }
         let needs = Needs { max_nodes_by_tasks: u64::MAX, ..needs.clone() };

@@ -77,10 +77,12 @@ impl Cluster {
         self.readers.iter().find(|reader| reader.name == name)
     }
 
-    /// Whether an account, and whether a QOS, is marked hidden.
-    pub(crate) fn hides(&self, account: Option<&str>, qos: Option<&str>) -> (bool, bool) {
-        let (account, qos) = (account.and_then(|name| self.account(name)), qos.and_then(|name| self.find_qos(name)));
-        (account.is_some_and(|account| account.hidden), qos.is_some_and(|qos| qos.hidden))
+    pub(crate) fn hides_account(&self, name: &str) -> bool {
+        self.account(name).is_some_and(|account| account.hidden)
+    }
+
+    pub(crate) fn hides_qos(&self, name: &str) -> bool {
+        self.find_qos(name).is_some_and(|qos| qos.hidden)
     }
 
     /// The one reader given, or else all of the cluster's, or else the fallback.

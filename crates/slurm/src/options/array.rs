@@ -47,9 +47,9 @@ impl Array {
     pub fn indices(&self) -> impl Iterator<Item = u64> + use<> {
         let mut chosen = vec![false; self.last() as usize + 1];
         for &(first, last, step) in &self.ranges {
-            (first..=last)
-                .step_by(step.min(HIGHEST_INDEX + 1) as usize)
-                .for_each(|index| chosen[index as usize] = true);
+            for index in (first..=last).step_by(step.min(HIGHEST_INDEX + 1) as usize) {
+                chosen[index as usize] = true;
+            }
         }
         (0..).zip(chosen).filter_map(|(index, chosen)| chosen.then_some(index))
     }

@@ -30,7 +30,9 @@ pub(super) fn directives(script: &str, mode: Mode, request: &mut Request) -> Vec
             // What follows belongs to another script.
             (None, Some(_)) if line.starts_with("#!") => break,
             (None, _) => {
-                request.findings.extend(near_miss(line, span.start).filter(|_| command.is_none()));
+                if command.is_none() {
+                    request.findings.extend(near_miss(line, span.start));
+                }
                 let text = line.trim_start_matches(is_space).trim_start_matches('\u{feff}');
                 if text.is_empty() || text.starts_with('#') {
                     continue;
@@ -89,7 +91,9 @@ fn check_file(script: &str, mode: Mode, findings: &mut Vec<Finding>) {
                 .fix(&(0..0), "#!/bin/bash\n", false)
         });
     }
-    if let Some(at) = script.find("\r\n").filter(|_| !mode.page) {
+    if let Some(at) = script.find("\r\n")
+        && !mode.page
+    {
         findings.push(
             Finding::rejected(Kind::Encoding, "sbatch refuses a script with Windows line endings")
                 .at(&(at..at + 1))

@@ -56,18 +56,13 @@ impl<'a> Probe<'a> {
         };
         let is_public = |Trial { identity, .. }: &Trial| {
             let named_qos = identity.qos_name.filter(|qos| Some(*qos) != identity.default_qos());
-            let (account, qos) = self.cluster.hides(identity.account, named_qos);
-            (!account || self.account.is_some()) && (!qos || self.qos.is_some())
+            (self.account.is_some() || !identity.account.is_some_and(|name| self.cluster.hides_account(name)))
+                && (self.qos.is_some() || !named_qos.is_some_and(|name| self.cluster.hides_qos(name)))
         };
-        // The defaults need no option, so they name nothing hidden.
         let list = |trials: &mut dyn Iterator<Item = Trial>| {
-            Some(
-                trials
-                    .enumerate()
-                    .filter(|(at, trial)| *at == 0 || is_public(trial))
-                    .map(|(_, trial)| fix(trial))
-                    .collect(),
-            )
+            // The defaults need no option, so they name nothing hidden.
+            let defaults = trials.next();
+            Some(defaults.into_iter().chain(trials.filter(is_public)).map(fix).collect())
         };
         self.with_trials(&[], list).unwrap_or_default()
     }
@@ -93,13 +88,8 @@ impl<'a> Probe<'a> {
     }
 
     pub(super) fn gpus_per_node(&self, count: u64) -> Setting {
-        let forbids_gres = self
-            .cluster
-            .site
-            .rules
-            .iter()
-            .flat_map(|rule| &rule.forbid)
-            .any(|name| name.trim_start_matches('-') == "gres");
+        let mut forbidden = self.cluster.site.rules.iter().flat_map(|rule| &rule.forbid);
+        let forbids_gres = forbidden.any(|name| name.trim_start_matches('-') == "gres");
         if forbids_gres { ("gpus-per-node", self.typed(count)) } else { ("gres", format!("gpu:{}", self.typed(count))) }
     }
 

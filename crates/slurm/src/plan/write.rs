@@ -17,18 +17,16 @@ pub(super) fn finish(probe: &Probe, mut settings: Vec<Setting>) -> Result<Plan, 
     let default_account =
         Probe { account: None, ..probe.clone() }.inspect(&[], |trial| trial.identity.account.map(String::from));
     let default_qos = probe.inspect(&[], |trial| trial.identity.default_qos().map(String::from));
-    let (hides_account, hides_qos) = probe.cluster.hides(probe.account.as_deref(), probe.qos.as_deref());
-    let unless_default = |name, own: &Option<String>, wished: &Option<String>, default: Option<Option<String>>| {
-        let is_hidden = if name == "qos" { hides_qos } else { hides_account };
-        (
-            name,
-            own.clone().filter(|_| wished.is_some() || !is_hidden && (is_required(name) || *own != default.flatten())),
-        )
-    };
+    let writes_account = probe.account.as_ref().is_some_and(|own| {
+        !probe.cluster.hides_account(own) && (is_required("account") || Some(own) != default_account.flatten().as_ref())
+    });
+    let writes_qos = probe.qos.as_ref().is_some_and(|own| {
+        !probe.cluster.hides_qos(own) && (is_required("qos") || Some(own) != default_qos.flatten().as_ref())
+    });
     let place = [
         ("partition", probe.partition.map(String::from)),
-        unless_default("account", &probe.account, &wish.account, default_account),
-        unless_default("qos", &probe.qos, &wish.qos, default_qos),
+        ("account", if writes_account { &probe.account } else { &wish.account }.clone()),
+        ("qos", if writes_qos { &probe.qos } else { &wish.qos }.clone()),
         ("constraint", wish.constraint.clone()),
         ("ntasks", (is_required("ntasks") && !has(&settings, "ntasks")).then(|| job.tasks().to_string())),
         ("exclusive", (wish.exclusive || is_required("exclusive")).then(String::new)),

@@ -251,3 +251,39 @@ fn a_job_is_billed_as_the_flags_say() {
     let charges = [charge(None, None), charge(Some(true), None), charge(Some(true), Some(true))];
     assert_eq!(charges, [Some(16.0), Some(10.0), Some(14.0)]);
 }
+
+#[test]
+fn a_whole_gpu_node_is_not_traded_for_one_without() {
+    let help = judge(&cluster(), "-p gpu --exclusive -t 5").findings[0].help.clone();
+    assert_eq!(help.as_deref(), Some("use `--partition=multi --qos=large`, which allows 7 GPUs per job"));
+}
+
+#[test]
+fn what_a_release_fails_to_place_is_claimed_for_it_alone() {
+    let mut cluster = cluster();
+    (cluster.partitions[0].max_nodes, cluster.partitions[2].shares.default_cpus_per_gpu) = (Some(Count(2)), Some(4));
+    let (fails, doubt) = ("rejected conflicting-options", "accepted conflicting-options");
+    for (options, expected) in [
+        ("-p multi -q large -N2 -G3 --ntasks-per-gpu=1", ["accepted", fails, fails, fails]),
+        ("-p multi -q large -N1 -n3 --gpus-per-task=a100:1 --cpus-per-gpu=2", ["accepted", fails, fails, fails]),
+        ("-p gpu --gres=gpu:1 -n1 --ntasks-per-node=4", ["accepted", "accepted", fails, fails]),
+        ("-n1 --ntasks-per-node=4", ["accepted", "accepted", doubt, doubt]),
+        ("-n3", ["accepted", "accepted", "accepted", doubt]),
+    ] {
+        let judged =
+            |release: &str| summary(&judge(&Cluster { version: release.parse().ok(), ..cluster.clone() }, options));
+        assert_eq!(["unknown", "25.05", "25.11", "26.05"].map(judged), expected, "{options}");
+    }
+}
+
+#[test]
+fn a_lax_partition_queues_more_in_newer_releases() {
+    let mut cluster = cluster();
+    cluster.settings.enforce_partition_limits = Some(EnforcePartLimits::No);
+    let verdicts = |options| {
+        let judged = |release: &str| judge(&Cluster { version: release.parse().ok(), ..cluster.clone() }, options);
+        ["24.11", "25.05", "25.11"].map(|release| judged(release).verdict.name())
+    };
+    assert_eq!(verdicts("-n 65"), ["rejected", "never_runs", "never_runs"]);
+    assert_eq!(verdicts("-N 3"), ["rejected", "rejected", "never_runs"]);
+}

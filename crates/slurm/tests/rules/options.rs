@@ -117,7 +117,6 @@ fn options_follow_the_release_and_the_site() {
     assert_eq!(summaries(&cluster), ["accepted", "accepted invalid-value", "rejected conflicting-options", "accepted"]);
 }
 
-/// Each was put to the two releases, or where one is not 22.05, 24.11, 25.11 or 26.05, read in its manual.
 #[test]
 fn values_follow_the_release() {
     for (options, before, from, was, is) in [

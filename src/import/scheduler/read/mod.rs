@@ -49,7 +49,9 @@ fn printed(dump: &Dump, documents: &[&RawValue], log: &mut Log) -> Result<Vec<Re
     for part in dump.around(documents) {
         records.extend(text::read(dump, part)?);
     }
-    if records.is_empty() && !dump.text().contains("No licenses configured") {
+    let lists_no_licenses =
+        || ["No licenses configured", "\"licenses\":"].iter().any(|sign| dump.text().contains(sign));
+    if records.is_empty() && !lists_no_licenses() {
         dump.unrecognised(EXPECTED, log)?;
     }
     Ok(records)

@@ -1,4 +1,5 @@
-//! Where Slurm's JSON keeps each key, from the `v0.0.38` schema (22.05) on. The first path that is present counts.
+//! Where Slurm's JSON keeps each key, from the `v0.0.38` schema (22.05) on. The first path that is present counts,
+//! so the newest comes first: a field that Slurm has given up may linger with a wrong value.
 
 use Value::*;
 
@@ -65,8 +66,8 @@ pub(super) const PARTITION: Paths = &[
     ("MaxCPUsPerNode", "maximums/cpus_per_node", Plain),
     ("MaxCPUsPerNode", "maximum_cpus_per_node", Plain),
     ("MaxCPUsPerSocket", "maximums/cpus_per_socket", Plain),
-    ("OverSubscribe", "maximums/shares", Shares),
     ("OverSubscribe", "partition/oversubscribe", Plain),
+    ("OverSubscribe", "maximums/shares", Shares),
     ("Exclusive", "partition/exclusive", Plain),
     ("SelectTypeParameters", "select_type", Plain),
     ("QoS", "qos/assigned", Plain),
