@@ -254,7 +254,9 @@ fn a_job_is_billed_as_the_flags_say() {
 
 #[test]
 fn a_whole_gpu_node_is_not_traded_for_one_without() {
-    let help = judge(&cluster(), "-p gpu --exclusive -t 5").findings[0].help.clone();
+    let mut cluster = cluster();
+    cluster.qos[1].limits.min_per_job = Tres::default();
+    let help = judge(&cluster, "-p gpu --exclusive -t 5").findings[0].help.clone();
     assert_eq!(help.as_deref(), Some("use `--partition=multi --qos=large`, which allows 7 GPUs per job"));
 }
 

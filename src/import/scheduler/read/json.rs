@@ -117,12 +117,11 @@ fn fill(record: &mut Record, paths: Paths, item: &RawValue) -> Result<()> {
     }
     let (name, path, _) = paths[0];
     match record.kind {
-        Kind::Association => {
-            if read("is_default", Value::Flag(&["true", "yes", "1"]))?.is_some_and(|flag| flag == "YES") {
-                record.set("DefaultAccount", &record.text("Account").to_owned());
-            }
+        Kind::Association if read("is_default", Value::Flag(&["true", "1"]))?.is_some_and(|flag| flag == "YES") => {
+            let account = record.text("Account").to_owned();
+            record.set("DefaultAccount", &account);
         }
-        Kind::Settings => {}
+        Kind::Association | Kind::Settings => {}
         _ if record.text(name).is_empty() => bail!("this entry has no `{path}`"),
         Kind::Node => {
             if let Some(flags) = read("state_flags", Value::Plain)? {
