@@ -171,9 +171,14 @@ fn plan_as(mut probe: Probe) -> Result<Plan, Vec<Finding>> {
     if let Some(Amount::Exactly(time)) = wish.time {
         fixed.push(("time", time.to_slurm()));
     }
-    first_ok(size::arrangements(&probe, gpus, &fixed, demands.nodes).into_iter().map(|mut settings| {
+    let planned = first_ok(size::arrangements(&probe, gpus, &fixed, demands.nodes).into_iter().map(|mut settings| {
         settings.extend(fixed.iter().cloned());
         size::fill_in(&probe, &mut settings)?;
         write::finish(&probe, settings)
-    }))
+    }));
+    // Too many GPUs is a plainer fault than too many of the nodes that were chosen to hold them.
+    if planned.is_err() && gpus > 0 && wish.nodes.is_none() && probe.counts_gpus_per_job() {
+        probe.ask(&[("gpus", probe.typed(gpus))])?;
+    }
+    planned
 }

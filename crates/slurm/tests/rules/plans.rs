@@ -42,6 +42,7 @@ fn a_plan_fills_in_the_qos_and_a_fair_share() {
         planned(&cluster, json!({"partition": "gpu", "gpus": {"exactly": 2}})),
         "the job needs 2 GPUs, but `gpu` allows 1 GPU per job"
     );
+    assert!(planned(&cluster, json!({"gpus": {"exactly": 99}})).contains("the job needs 99 GPUs"));
 }
 
 #[test]
