@@ -142,10 +142,9 @@ fn load_components(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Option<M
     let mut all: Option<Mapped> = None;
     for path in listing.paths.iter().filter(|path| path.ends_with(".md")) {
         let Ok(source) = files.read_listed(path).map_err(|problem| diagnostics.push(problem)) else { continue };
-        let (whole, length) = (source.span(0..source.text().len()), source.text().len());
-        let all = all.get_or_insert_with(|| Mapped::empty(whole.clone()));
-        all.push_slice(&Mapped::of(whole), 0..length);
-        all.push_generated("\n\n", &source.span(length..length));
+        let (all, end) = (all.get_or_insert_with(|| Mapped::empty(source.whole())), source.text().len());
+        all.push(&Mapped::of(source.whole()));
+        all.push_generated("\n\n", &source.span(end..end));
     }
     all
 }

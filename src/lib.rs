@@ -17,6 +17,7 @@ pub mod files;
 pub mod highlight;
 pub mod history;
 pub mod import;
+pub mod json;
 pub mod mapped;
 pub mod markdown;
 pub mod mkdocs;

@@ -49,6 +49,11 @@ impl Mapped {
         }
     }
 
+    /// Appends another text, with its map.
+    pub fn push(&mut self, other: &Mapped) {
+        self.push_slice(other, 0..other.text.len());
+    }
+
     /// Appends a part of another text, with its map.
     pub fn push_slice(&mut self, other: &Mapped, range: Range<usize>) {
         let mut at = range.start;

@@ -7,9 +7,8 @@ use pulldown_cmark::Event;
 
 use crate::book::Book;
 use crate::diagnostic::{Diagnostic, Fix};
-use crate::expand::continuation;
 use crate::mapped::{Mapped, line_around};
-use crate::markdown::{self, Node, Prepared, line_prefix};
+use crate::markdown::{self, Node, Prepared, continuation, line_prefix};
 use crate::page::Page;
 use crate::routes::Route;
 use crate::rules::template::{REGION, STALE_REGION};
@@ -33,7 +32,7 @@ pub fn check(book: &Book, route: &Route, source: &Arc<Source>) -> Vec<Diagnostic
     if !source.text().contains("gresbook-") {
         return diagnostics;
     }
-    let page = Mapped::of(source.span(0..source.text().len()));
+    let page = Mapped::of(source.whole());
     for region in find(&page, &mut diagnostics) {
         let origin = page.span(region.expression.clone());
         let mut tag = Mapped::generated("{{ ", origin.clone());
@@ -49,7 +48,7 @@ pub fn check(book: &Book, route: &Route, source: &Arc<Source>) -> Vec<Diagnostic
             Some(replacement) if replacement == content.text() => {}
             Some(replacement) => {
                 let problem = Diagnostic::new(&STALE_REGION, origin, "this region is out of date");
-                let mut problem = problem.help("run `gresbook expand --write`".to_owned());
+                let mut problem = problem.help("run `gresbook expand --write`");
                 problem.fix = Some(Fix { span: content, replacement });
                 diagnostics.push(problem);
             }

@@ -44,6 +44,11 @@ impl Source {
         Span { source: Arc::clone(self), range: start..end }
     }
 
+    /// The span of the whole text.
+    pub fn whole(self: &Arc<Self>) -> Span {
+        self.span(0..self.text.len())
+    }
+
     /// The line and column of a byte offset.
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_starts().partition_point(|&start| start <= offset);
@@ -101,6 +106,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// A file or folder as a whole, with no text to quote.
+    pub fn of_file(path: &str) -> Self {
+        Source::new(path, "").whole()
+    }
+
     /// The file.
     pub fn source(&self) -> &Arc<Source> {
         &self.source

@@ -33,7 +33,7 @@ static BUILT_IN: LazyLock<(Models, IndexMap<String, Architecture>)> = LazyLock::
 });
 
 fn embedded(text: &str) -> yaml::Node {
-    yaml::parse(&Source::new("catalogue", text).span(0..text.len())).expect("the catalogue is valid YAML")
+    yaml::parse(&Source::new("catalogue", text).whole()).expect("the catalogue is valid YAML")
 }
 
 fn table<T: FromYaml>(file: &yaml::Node, key: &str) -> IndexMap<String, T> {

@@ -80,7 +80,7 @@ impl Checker<'_> {
             && let Some((name, option)) = gpu_destination(component, job, cluster)
         {
             let message = format!("this job is sent to `{name}` but asks for no GPU, so it gets none");
-            let problem = code.fault(&NO_GPU, option.span.clone(), message).help("add `--gres=gpu:1`".to_owned());
+            let problem = code.fault(&NO_GPU, option.span.clone(), message).help("add `--gres=gpu:1`");
             bounds.place = problem.span.clone();
             self.report_as(false, problem);
         }
@@ -108,7 +108,7 @@ impl Checker<'_> {
             let message = format!("`{}` runs in a job that has no GPU", file_name(&program.text));
             let problem =
                 code.fault(&NO_GPU, program.span.clone(), message).related(bounds.place, "this asks for none");
-            self.report_as(is_certain, problem.help("add `--gres=gpu:1`".to_owned()));
+            self.report_as(is_certain, problem.help("add `--gres=gpu:1`"));
         }
     }
 

@@ -87,7 +87,7 @@ impl Checker<'_> {
     /// Checks the commands of a session, and the scripts that they print.
     pub(super) fn session(&mut self, code: &Code, language: &str) {
         let text = code.text();
-        let Some(session) = session::split(language, text).or_else(|| session::split("console", text)) else { return };
+        let Some(session) = session::of_example(language, text) else { return };
         let mut shell = Shell::new(Style::Typed, self.earlier);
         let mut last_prompt = "";
         for exchange in session.exchanges.iter().filter(|exchange| exchange.interpreter == Interpreter::Shell) {

@@ -17,7 +17,7 @@ use crate::example::{Clue, Example, Kind, clusters_in, clusters_of};
 use crate::mapped::Mapped;
 use crate::rules::{self, config::UNKNOWN_NAME, markup::MARK, slurm::NOT_REJECTED};
 use crate::shell::session::Label;
-use crate::source::{Source, Span};
+use crate::source::Source;
 use crate::suggest;
 
 /// Everything that is wrong with an example. It depends on nothing but its arguments.
@@ -58,7 +58,7 @@ fn stopped_by(problem: Diagnostic) -> Judgement {
 
 /// Judges a script file as `sbatch` would, on whichever of the clusters comes closest to running it.
 pub fn lint(file: &Arc<Source>, database: &Database, clusters: &[&ClusterData], reader: Option<&str>) -> Judgement {
-    let code = Code::new(Cow::Owned(Mapped::of(file.span(0..file.text().len()))), &[]);
+    let code = Code::new(Cow::Owned(Mapped::of(file.whole())), &[]);
     closest(clusters, |cluster| {
         let mut checker = Checker::new(database, cluster, reader);
         checker.scripts(&code, Origin::File);
@@ -83,7 +83,8 @@ fn check(example: &Example, database: &Database, cluster: Option<&ClusterData>) 
         Kind::InlineOptions => checker.options(&code),
         Kind::InlineModule => checker.module_mention(&code),
     }
-    let is_allowed = |problem: &Diagnostic| waivers(example).any(|(name, _)| problem.rule.is_named_by(name));
+    let is_allowed =
+        |problem: &Diagnostic| example.marks.words("allow").any(|(name, _)| problem.rule.is_named_by(name));
     checker.found.diagnostics.retain(|problem| !is_allowed(problem));
     checker.found
 }
@@ -118,22 +119,15 @@ fn apply_counter_example(example: &Example, judgement: &mut Judgement) {
         && judgement.is_checked
         && judgement.cluster.is_some()
         && !example.kind.is_inline()
-        && !waivers(example).any(|(name, _)| NOT_REJECTED.is_named_by(name))
+        && !example.marks.words("allow").any(|(name, _)| NOT_REJECTED.is_named_by(name))
     {
         let problem = Diagnostic::new(&NOT_REJECTED, mark.span.clone(), "this is marked `rejected`, but would run");
-        judgement.diagnostics.push(problem.help("change the example so that it fails, or remove the mark".to_owned()));
+        judgement.diagnostics.push(problem.help("change the example so that it fails, or remove the mark"));
     }
 }
 
-/// The rules that `allow=` marks name.
-fn waivers(example: &Example) -> impl Iterator<Item = (&str, &Span)> {
-    let marks = example.marks.0.iter().filter(|mark| mark.name == "allow");
-    marks.flat_map(|mark| mark.value.iter().flat_map(|names| names.split([',', ' '])).map(|name| (name, &mark.span)))
-}
-
 fn unknown_rules(example: &Example) -> impl Iterator<Item = Diagnostic> {
-    let unknown =
-        waivers(example).filter(|(name, _)| !name.is_empty() && !rules::all().any(|rule| rule.is_named_by(name)));
+    let unknown = example.marks.words("allow").filter(|(name, _)| !rules::all().any(|rule| rule.is_named_by(name)));
     unknown.map(|(name, span)| {
         let codes = || rules::all().map(|rule| rule.code);
         let meant = codes().find(|code| code.split_once('/').is_some_and(|(_, own)| own == name));

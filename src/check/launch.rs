@@ -86,7 +86,7 @@ impl Checker<'_> {
         };
         if let Some(inner) = inner {
             let problem = code.fault(&NESTED_SRUN, inner.span.clone(), "this `srun` runs inside another");
-            self.report(problem.help("run the program itself, or allocate with `salloc`".to_owned()));
+            self.report(problem.help("run the program itself, or allocate with `salloc`"));
         }
         if is_wrapper || !request.findings.is_empty() {
             return;

@@ -32,4 +32,5 @@ pub use modules::is_hidden_module;
 pub(crate) use modules::{Action as ModuleAction, Call as ModuleCall, Wanted};
 pub use page::{Standing, examples};
 pub use request::diagnostic;
+pub(crate) use request::options;
 pub use summaries::{excuse_macros, fold_site_options};

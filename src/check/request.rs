@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
 }
 
 /// The options of all of a request's components.
-pub(super) fn options(request: &Request) -> impl DoubleEndedIterator<Item = &JobOption> {
+pub(crate) fn options(request: &Request) -> impl DoubleEndedIterator<Item = &JobOption> {
     request.components.iter().flat_map(|component| &component.options)
 }
 

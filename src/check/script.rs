@@ -11,8 +11,10 @@ use super::commands::{Inside, Shell, Style};
 use super::parts::{self, is_data};
 use super::request::{Form, has_any, options};
 use crate::example::{Earlier, placeholders};
+use crate::files::file_name;
 use crate::mapped::{line_around, lines};
 use crate::rules;
+use crate::shell;
 use crate::shell::is_directive;
 use crate::shell::syntax::{self, Passage, Syntax};
 
@@ -56,7 +58,7 @@ impl Checker<'_> {
 
     fn script(&mut self, code: &Code, syntax: &Syntax, origin: Origin) {
         let text = code.text();
-        let interpreter = interpreter(text);
+        let interpreter = shell::interpreter(text).map(file_name);
         let is_exact = !matches!(origin, Origin::Quoted { is_exact: false, .. });
         let style = match interpreter {
             Some("bash" | "sh") if is_exact && !text.contains(['\r', '\0']) => Style::Script,
@@ -88,10 +90,9 @@ impl Checker<'_> {
         let (text, Some(cluster)) = (code.text(), self.slurm()) else { return };
         // `#/bin/bash` and `!/bin/bash` are meant as one.
         let has_shebang = text.trim_start().starts_with("#!") || text.starts_with(['#', '!']) && is_shell_path(text);
-        let is_body = |(_, line): &(usize, &str)| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-        let body = lines(text).find(is_body);
+        let body = shell::body_start(text);
         // An ellipsis that touches the directives stands for more of them, unless it is a command's argument.
-        let last = line_around(text, text[..body.map_or(text.len(), |(at, _)| at)].rfind("#SBATCH").unwrap_or(0));
+        let last = line_around(text, text[..body].rfind("#SBATCH").unwrap_or(0));
         let next = line_around(text, text.len().min(last.end + 1));
         let is_command = text[next.clone()].trim_start().starts_with(|c: char| c.is_alphabetic() || "/$".contains(c))
             || text[next.clone()].trim_start().starts_with("./");
@@ -112,10 +113,10 @@ impl Checker<'_> {
         let is_named = place.start == 0 && has_any(&request, &["job-name"]);
         let seems_whole =
             matches!(origin, Origin::Block { is_file } if is_file || is_named) && options(&request).count() > 1;
-        if seems_whole && !has_shebang && body.is_some() && !code.has_ellipsis(0..text.len()) {
+        if seems_whole && !has_shebang && body < text.len() && !code.has_ellipsis(0..text.len()) {
             let message = "this looks like a whole script, and sbatch refuses one that does not start with `#!`";
             let problem = code.fault(rules::slurm::of(Kind::Shebang), line_around(text, 0), message);
-            self.report_as(false, problem.help("make `#!/bin/bash` the first line".to_owned()));
+            self.report_as(false, problem.help("make `#!/bin/bash` the first line"));
         }
     }
 
@@ -167,11 +168,4 @@ impl Checker<'_> {
 fn is_shell_path(script: &str) -> bool {
     let path = script.trim_start_matches(['#', '!', ' ']);
     ["/bin/bash", "/bin/sh", "/usr/bin/"].iter().any(|start| path.starts_with(start))
-}
-
-/// The name of the program that a script's first line calls for.
-fn interpreter(script: &str) -> Option<&str> {
-    let line = script.trim_start_matches(['\u{feff}', ' ', '\n']).lines().next()?.strip_prefix("#!")?;
-    let mut names = line.split_whitespace().map(crate::files::file_name);
-    Some(names.find(|name| *name != "env" && !name.starts_with('-')).unwrap_or_default())
 }

@@ -82,7 +82,7 @@ impl Checker<'_> {
                 self.report(problem);
             } else if written.starts_with(['“', '‘']) || written.contains("=“") || written.contains("=‘") {
                 let problem = code.fault(&TYPOGRAPHIC_QUOTE, word.span.clone(), "the shell does not read curly quotes");
-                self.report_as(false, problem.help("use straight quotes".to_owned()));
+                self.report_as(false, problem.help("use straight quotes"));
             }
         }
     }

@@ -45,7 +45,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
             return (String::new(), regions::check(&book, route, &source));
         }
         let (markdown, problems) = Page::expand_alone(&book, route, None);
-        let (_, body) = FrontMatter::split(&source, &mut Vec::new());
+        let (_, body) = FrontMatter::split(&source, book.conventions.kind, &mut Vec::new());
         (source.text()[..body.range().start].to_owned() + &markdown, problems)
     };
     let (pages, problems): (Vec<String>, Vec<Vec<Diagnostic>>) = routes.par_iter().map(expand).unzip();

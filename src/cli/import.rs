@@ -103,9 +103,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     if starts_cluster && let Some(path) = import.write_starter()? {
         output::progress(format_args!("Started {path}, for what Slurm does not know"));
     }
-    if let Some(faults) = output::as_text(&import.hand_written_faults()?) {
-        output::progress(faults);
-    }
+    output::diagnostics_aside(&import.hand_written_faults()?);
     Ok(outcome)
 }
 

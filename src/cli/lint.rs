@@ -60,10 +60,8 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     let config = Config::load(&files, &mut problems);
     let database = Database::load(&files, &mut problems);
     problems.retain(Diagnostic::is_error);
-    if let Some(text) = output::as_text(&problems) {
-        output::progress(text);
-        bail!("no verdict can be trusted until the book's settings and data are mended");
-    }
+    output::diagnostics_aside(&problems);
+    ensure!(problems.is_empty(), "no verdict can be trusted until the book's settings and data are mended");
     let clusters = clusters(arguments, &config, &database)?;
     if clusters.is_empty() {
         output::progress("The book describes no cluster, so only the form of each option is checked");

@@ -47,7 +47,7 @@ pub(super) fn progress(text: impl Display) {
 }
 
 /// The diagnostics with their source lines, a blank line after each; `None` if there are none.
-pub(super) fn as_text(diagnostics: &[Diagnostic]) -> Option<String> {
+fn as_text(diagnostics: &[Diagnostic]) -> Option<String> {
     let shown: Vec<String> = diagnostics.par_iter().map(|diagnostic| report::text(diagnostic) + "\n").collect();
     (!shown.is_empty()).then(|| shown.join("\n"))
 }

@@ -32,9 +32,7 @@ pub(super) fn run(Arguments { source, out }: &Arguments, location: &Location) ->
         Snapshot::take(&source.cluster, &records, known.as_ref(), log)
     })?;
     let json = serde_json::to_string(&snapshot)? + "\n";
-    std::fs::create_dir_all(out.with_file_name(""))
-        .and_then(|()| files::replace(out, json.as_bytes()))
-        .with_context(|| format!("cannot write {}", out.display()))?;
+    files::replace(out, json.as_bytes()).with_context(|| format!("cannot write {}", out.display()))?;
     // cron mails whatever a job prints.
     if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
         output::progress(format_args!("Wrote {}", out.display()));

@@ -127,7 +127,7 @@ impl Config {
             && book.and_then(|book| book.get("title")).is_none_or(|title| title.as_str() == Some(""))
         {
             let problem = Diagnostic::new(&INVALID, book.unwrap_or(&tree).span.clone(), "the book has no title");
-            problems.push(problem.help("write `title = \"…\"` under `[book]`".to_owned()));
+            problems.push(problem.help("write `title = \"…\"` under `[book]`"));
         }
         if let Some(url) = book.and_then(|book| book.get("url")).filter(|url| !url.as_str().is_none_or(is_site_url)) {
             problems.push(yaml::wrong_value(url, "a whole address such as `https://docs.example.org/guide/`"));

@@ -121,7 +121,7 @@ fn declared(file: &ClusterFile, origin: &Origin, diagnostics: &mut Vec<Diagnosti
         if let Some(hosts) = &written.hosts {
             if let Some(count) = written.count.filter(|count| *count as usize != hosts.len()) {
                 let message = format!("the count is {count}, but `hosts` names {}", hosts.len());
-                let report = |span| Diagnostic::new(&CONFLICT, span, message).help("leave the count out".to_owned());
+                let report = |span| Diagnostic::new(&CONFLICT, span, message).help("leave the count out");
                 diagnostics.extend(group.origin.nearest(&["count"]).map(report));
             }
             group.set_hosts(hosts.clone());

@@ -43,12 +43,11 @@ pub(super) fn merge(
 }
 
 fn read(source: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> Option<(ClusterFile, yaml::Node)> {
-    let tree = yaml::parse_all(&source.span(0..source.text().len()), diagnostics)?;
+    let tree = yaml::parse_all(&source.whole(), diagnostics)?;
     let format = tree.get("format").and_then(|node| Some((node, node.as_str()?.parse::<u32>().ok()?)));
     if let Some((node, format)) = format.filter(|(_, format)| *format > FORMAT) {
         let message = format!("this file has format {format}, and this gresbook reads only format {FORMAT}");
-        diagnostics
-            .push(Diagnostic::new(&NEWER_FORMAT, node.span.clone(), message).help("upgrade gresbook".to_owned()));
+        diagnostics.push(Diagnostic::new(&NEWER_FORMAT, node.span.clone(), message).help("upgrade gresbook"));
         return None;
     }
     let reported = diagnostics.len();
@@ -96,7 +95,7 @@ fn drop_strays(own: &mut ClusterFile, imported: &ClusterFile, origin: &Origin, d
         if own.nodes.as_mut().is_some_and(|groups| groups.shift_remove(name).is_some()) {
             let message = format!("`{name}` is the name of an imported group, which the next import may change");
             let help = "add facts under `node_facts`, which selects nodes by `hosts`, `feature` or `gpu`";
-            let report = |span| Diagnostic::new(&CONFLICT, span, message).help(help.to_owned());
+            let report = |span| Diagnostic::new(&CONFLICT, span, message).help(help);
             diagnostics.extend(origin.at(&["nodes", name]).key().map(report));
         }
     }

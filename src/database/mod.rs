@@ -80,14 +80,14 @@ impl Database {
         for (stem, source) in sources.iter().filter_map(|source| Some((stem(source.path())?, source))) {
             let misnamed = |message: String| Diagnostic::new(&FILE_NAME, source.span(0..0), message);
             if let Some(other) = seen.insert(stem, source.path()) {
-                diagnostics.push(misnamed(format!("`{other}` has the same name")).help("keep one of them".to_owned()));
+                diagnostics.push(misnamed(format!("`{other}` has the same name")).help("keep one of them"));
             } else if let Some(file) = stem.strip_prefix("clusters/") {
                 match cluster_file(file) {
                     Ok((name, layer)) => clusters.entry(name).or_default()[layer] = Some(source),
                     Err(help) => diagnostics.push(misnamed("this is not the name of a cluster file".into()).help(help)),
                 }
             } else {
-                let tree = yaml::parse_all(&source.span(0..source.text().len()), diagnostics);
+                let tree = yaml::parse_all(&source.whole(), diagnostics);
                 database.data.insert(stem.to_owned(), tree.map_or_else(Value::none, |tree| tree.to_value()));
             }
         }

@@ -49,6 +49,30 @@ pub struct Fix {
     pub replacement: String,
 }
 
+/// A way out, or perhaps none.
+pub trait Help {
+    /// Its words.
+    fn text(self) -> Option<String>;
+}
+
+impl Help for &str {
+    fn text(self) -> Option<String> {
+        Some(self.to_owned())
+    }
+}
+
+impl Help for String {
+    fn text(self) -> Option<String> {
+        Some(self)
+    }
+}
+
+impl Help for Option<String> {
+    fn text(self) -> Option<String> {
+        self
+    }
+}
+
 impl Diagnostic {
     /// A finding with its rule's own severity.
     pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
@@ -57,8 +81,8 @@ impl Diagnostic {
     }
 
     /// Adds the way out, if there is one.
-    pub fn help(mut self, help: impl Into<Option<String>>) -> Self {
-        self.help = help.into().or(self.help.take());
+    pub fn help(mut self, help: impl Help) -> Self {
+        self.help = help.text().or(self.help.take());
         self
     }
 

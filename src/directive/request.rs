@@ -25,7 +25,7 @@ pub(super) fn wish(call: &Call) -> Result<Wish, Diagnostic> {
     for option in call.texts("options")?.unwrap_or_default() {
         if !option.starts_with("--") || option.split('=').next().is_some_and(|name| name.contains(' ')) {
             let problem = call.bad_argument("options", format!("`{option}` is not one long option"));
-            return Err(problem.help("write a list, such as `[\"--mail-type=END\", \"--requeue\"]`".to_owned()));
+            return Err(problem.help("write a list, such as `[\"--mail-type=END\", \"--requeue\"]`"));
         }
         options.push(option);
     }
@@ -35,7 +35,7 @@ pub(super) fn wish(call: &Call) -> Result<Wish, Diagnostic> {
     {
         return Err(call.bad_argument("mem", "`mem` needs a unit").help(format!("write `\"{number}G\"`")));
     }
-    let gpus = || call.count("gpus").map_err(|problem| problem.help("or write `gpus=\"max\"`".to_owned()));
+    let gpus = || call.count("gpus").map_err(|problem| problem.help("or write `gpus=\"max\"`"));
     Ok(Wish {
         command: None,
         partition: call.text("partition")?,

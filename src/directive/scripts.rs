@@ -160,7 +160,7 @@ fn example(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     if source.text().contains("#SBATCH") && size.is_some_and(|size| size != source.text().len() as u64) {
         let message = format!("`{given}` has Windows line endings or a byte-order mark, so sbatch refuses it");
         let problem = Diagnostic::new(rules::slurm::of(slurm::Kind::Encoding), call.span_of("path"), message);
-        return Err(problem.help("run `dos2unix` on it".to_owned()));
+        return Err(problem.help("run `dos2unix` on it"));
     }
 
     let name = files::file_name(&path);
@@ -177,6 +177,6 @@ fn example(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
         marks.0.insert(0, Mark { name: "cluster".into(), value, span: call.span_of("cluster") });
     }
     marks.0.push(Mark { name: "title".into(), value: Some(name.to_owned()), span: call.span_of("path") });
-    let code = Mapped::of(source.span(0..source.text().len()));
+    let code = Mapped::of(source.whole());
     Ok(Block::Code(Box::new(CodeBlock { file: Some(path), ..CodeBlock::new(&language, marks, code, &call.span) })))
 }

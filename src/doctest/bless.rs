@@ -6,6 +6,7 @@ use crate::check::fix;
 use crate::diagnostic::Fix;
 use crate::files::Files;
 use crate::mapped::{line_around, lines};
+use crate::markdown::continuation;
 use crate::shell::session;
 use crate::source::Span;
 
@@ -51,8 +52,7 @@ pub(super) fn edit(shown: &Expected, new: &[&str]) -> Option<Fix> {
     let (source, start) = (anchor.source(), anchor.range().start);
     let line = line_around(source.text(), start);
     // What keeps the line inside its list, tab or quotation.
-    let margin: String =
-        source.text()[line.start..start].chars().map(|c| if ">\t".contains(c) { c } else { ' ' }).collect();
+    let margin = continuation(&source.text()[line.start..start]);
     let written = |text: &&str| format!("{margin}{text}").trim_end().to_owned();
     let new = new.iter().map(written);
     let Some(last) = old.last() else {

@@ -18,14 +18,6 @@ pub(super) struct File {
     pub(super) text: String,
 }
 
-/// The words of every mark of this name, which commas may also part.
-pub(super) fn listed<'a>(example: &'a Example, name: &'a str) -> impl Iterator<Item = (&'a str, &'a Span)> {
-    let marks = example.marks.0.iter().filter(move |mark| mark.name == name);
-    let words =
-        marks.flat_map(|mark| mark.value.iter().flat_map(|all| all.split([',', ' '])).map(|one| (one, &mark.span)));
-    words.filter(|(word, _)| !word.is_empty())
-}
-
 /// The files of `files=`: each the nearest block of the page with that title, or else a file beside the page.
 pub(super) fn declared(
     examples: &[Example],
@@ -49,7 +41,7 @@ pub(super) fn declared(
     let file = |(name, span): (&str, &Span)| {
         read(name).map_err(|why| (format!("cannot give it `{name}`: {why}"), span.clone()))
     };
-    listed(&examples[index], "files").map(file).collect()
+    examples[index].marks.words("files").map(file).collect()
 }
 
 /// The example with these values in place of its placeholders. Those that remain would stop it from running.

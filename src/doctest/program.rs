@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::case::{self, Case};
-use super::inputs::{self, File};
+use super::inputs::File;
 use crate::example::Kind;
 use crate::files::file_name;
-use crate::mapped::{Mapped, lines};
+use crate::mapped::Mapped;
 use crate::shell::session::{self, Interpreter, Label};
+use crate::shell::{body_start, interpreter, is_command};
 use crate::text::shell_word;
 
 const WATCH: &str = include_str!("watch.bash");
@@ -45,7 +46,7 @@ impl Program {
     /// Fails with the reason why the example cannot be run.
     pub(super) fn of(case: &Case) -> Result<Self, String> {
         let example = &case.example;
-        let needs = || inputs::listed(example, "needs").map(|(need, _)| need);
+        let needs = || example.marks.words("needs").map(|(need, _)| need);
         let jobs = case.submissions.iter().flat_map(case::jobs_of);
         let most_gpus = jobs.flat_map(|job| job.shares).map(|share| share.gpus()).max();
         let shown = |text: &Mapped| {
@@ -63,10 +64,10 @@ impl Program {
             gpus: if needs().any(|need| need == "gpu") { most_gpus.unwrap_or(1).max(1) } else { 0 },
         };
         let is_python = Label::of(&example.language) == Label::Python;
-        match (program.interpreter().map(str::to_owned), example.kind) {
+        match (interpreter(example.text.text()), example.kind) {
             (_, Kind::Session) => program.type_in(&example.language)?,
-            (Some(name), _) if SHELLS.contains(&file_name(&name)) => {}
-            (Some(name), _) => program.wrap(case, &name, ""),
+            (Some(name), _) if SHELLS.contains(&file_name(name)) => {}
+            (Some(name), _) => program.wrap(case, name, ""),
             (None, Kind::Other) if example.text.text().starts_with(">>>") => return Err(NO_PYTHON_SESSIONS.to_owned()),
             (None, Kind::Other) if is_python => program.wrap(case, "python3", "python3 "),
             (None, Kind::Other) => {
@@ -83,10 +84,6 @@ impl Program {
     /// The words of its `#!` line.
     pub(super) fn shebang(&self) -> Option<&str> {
         self.source.text().lines().next()?.strip_prefix("#!").map(str::trim)
-    }
-
-    fn interpreter(&self) -> Option<&str> {
-        self.shebang()?.split_whitespace().find(|word| file_name(word) != "env" && !word.starts_with('-'))
     }
 
     /// Saves code in another language as a file, and runs that from a script with the same directives.
@@ -106,7 +103,7 @@ impl Program {
     fn type_in(&mut self, language: &str) -> Result<(), String> {
         let shown = self.source.clone();
         self.source = shown.slice(0..0);
-        let session = session::split(language, shown.text()).or_else(|| session::split("console", shown.text()));
+        let session = session::of_example(language, shown.text());
         let exchanges = session.map(|session| session.exchanges).unwrap_or_default();
         let (mut line, mut expected) = (1, Vec::new());
         for exchange in &exchanges {
@@ -135,7 +132,6 @@ impl Program {
     /// The script to run. `setup` is shell code that goes first, and `sees_gpus` says whether it runs where its GPUs are.
     pub(super) fn script(&self, setup: &str, sees_gpus: bool) -> String {
         let text = self.source.text();
-        let is_command = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
         let is_setup =
             |line: &str| line.split_whitespace().any(|word| SETUP_WORDS.contains(&word) || word.contains("PATH="));
         let setups = (1..).zip(text.lines()).filter(|(_, line)| is_command(line) && is_setup(line));
@@ -147,8 +143,7 @@ impl Program {
         );
         // All of it goes on the first command's line, so that no line changes its number.
         let escaped = watch.lines().filter(|line| is_command(line)).map(|line| line.replace('\\', r"\\") + r"\n");
-        let (head, body) =
-            text.split_at(lines(text).find(|(_, line)| is_command(line)).map_or(text.len(), |(at, _)| at));
+        let (head, body) = text.split_at(body_start(text));
         let gap = if head.is_empty() || head.ends_with('\n') { "" } else { "\n" };
         format!("{head}{gap}eval \"$(printf %b {})\"; {body}\n\nexit\n", shell_word(&escaped.collect::<String>()))
     }

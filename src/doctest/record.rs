@@ -51,7 +51,7 @@ impl Record {
             let fault = |line: usize, message: String| {
                 let line = line.clamp(1, source.position(source.text().len()).line);
                 let help = "restore the file, or delete it and run `gresbook test --runner slurm --record`";
-                Diagnostic::new(&BAD_VALUE, source.span(source.line_range(line)), message).help(help.to_owned())
+                Diagnostic::new(&BAD_VALUE, source.span(source.line_range(line)), message).help(help)
             };
             let damaged =
                 |error: serde_json::Error| fault(error.line(), format!("the recorded results are damaged: {error}"));
@@ -105,10 +105,7 @@ impl Record {
             };
         }
         let text = serde_json::to_string_pretty(&Self { format: FORMAT, runs })? + "\n";
-        let path = book.files.root().join(FILE);
-        let written =
-            std::fs::create_dir_all(path.with_file_name("")).and_then(|()| files::replace(&path, text.as_bytes()));
-        written.with_context(|| format!("cannot write `{FILE}`"))
+        files::replace(&book.files.root().join(FILE), text.as_bytes()).with_context(|| format!("cannot write `{FILE}`"))
     }
 }
 
@@ -131,7 +128,8 @@ pub(super) fn fingerprints(
             "after": sequence.and_then(|name| latest.get(name)),
             "facts": clusters_of(&example.clues, book).0.into_iter().map(on).collect::<Value>(),
         });
-        drop_unknown(&mut whole);
+        // So that a release which knows more kinds of fact gives the same digest for a book that states none of them.
+        crate::json::prune(&mut whole, |field| *field == json!([]) || *field == false);
         let fingerprint: String =
             Sha256::digest(whole.to_string())[..12].iter().map(|byte| format!("{byte:02x}")).collect();
         latest.extend(sequence.map(|name| (name, fingerprint.clone())));
@@ -171,16 +169,4 @@ fn facts(example: &Example, cluster: &ClusterData, judgement: &Judgement) -> Val
         "jobs": jobs.map(job).collect::<Value>(),
         "modules": loaded.map(|word| json!(Wanted::new(word, cluster.modules()).candidates())).collect::<Value>(),
     })
-}
-
-/// So that a release which knows more kinds of fact gives the same digest for a book that states none of them.
-fn drop_unknown(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_unknown),
-        Value::Object(entries) => {
-            entries.values_mut().for_each(drop_unknown);
-            entries.retain(|_, own| !own.is_null() && ![json!([]), json!({}), json!(false)].contains(own));
-        }
-        _ => {}
-    }
 }

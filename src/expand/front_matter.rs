@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::conventions::Kind;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::mapped::lines;
 use crate::rules::markup::{DRAFT, FRONT_MATTER};
@@ -23,7 +24,16 @@ pub struct FrontMatter {
 
 impl FrontMatter {
     /// Splits a page into its front matter and the rest.
-    pub fn split(page: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> (Self, Span) {
+    pub fn split(page: &Arc<Source>, kind: Kind, diagnostics: &mut Vec<Diagnostic>) -> (Self, Span) {
+        if kind != Kind::Native {
+            return Self::split_foreign(page, diagnostics);
+        }
+        let (front_matter, body) = Self::split_fenced(page, diagnostics);
+        diagnostics.extend(front_matter.draft_fault());
+        (front_matter, body)
+    }
+
+    fn split_fenced(page: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> (Self, Span) {
         let text = page.text();
         let whole = || (Self::default(), page.span(0..text.len()));
         let mut lines = lines(text);
@@ -37,15 +47,15 @@ impl FrontMatter {
         let Some((at, line)) = close.filter(|_| has_keys || text[yaml.clone()].trim().is_empty()) else {
             if has_keys && !text[start..].starts_with('\n') {
                 let problem = Diagnostic::new(&FRONT_MATTER, page.span(0..3), "the front matter is never closed");
-                diagnostics.push(problem.help("end it with a line `---`".to_owned()));
+                diagnostics.push(problem.help("end it with a line `---`"));
             }
             return whole();
         };
         (Self::read(&page.span(yaml), diagnostics), page.span(at + line.len() + 1..text.len()))
     }
 
-    /// The same for a page of another generator, where the keys are that site's own and only broken YAML is an error.
-    pub fn split_foreign(page: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> (Self, Span) {
+    /// In a page of another generator, the keys are that site's own and only broken YAML is an error.
+    fn split_foreign(page: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> (Self, Span) {
         let text = page.text();
         // MkDocs also takes a first paragraph of `key: value` lines, with no `---`.
         let paragraph = &text[..text.find("\n\n").map_or(0, |end| end + 1)];
@@ -56,7 +66,7 @@ impl FrontMatter {
             );
         }
         let mut problems = Vec::new();
-        let (front_matter, body) = Self::split(page, &mut problems);
+        let (front_matter, body) = Self::split_fenced(page, &mut problems);
         if front_matter.tree.is_some() {
             problems.iter_mut().for_each(|problem| problem.severity = Severity::Warning);
         }
@@ -71,10 +81,10 @@ impl FrontMatter {
     }
 
     /// Other generators hold such a page back, so its author may not expect readers.
-    pub fn draft_fault(&self) -> Option<Diagnostic> {
+    fn draft_fault(&self) -> Option<Diagnostic> {
         let draft = self.tree.as_ref()?.get("draft").filter(|draft| draft.as_bool() == Some(true))?;
         let problem = Diagnostic::new(&DRAFT, draft.span.clone(), "this page is marked as a draft, but is published");
-        Some(problem.help("start its file's name with a dot to leave it out, or remove the mark".to_owned()))
+        Some(problem.help("start its file's name with a dot to leave it out, or remove the mark"))
     }
 
     fn read(span: &Span, diagnostics: &mut Vec<Diagnostic>) -> Self {

@@ -233,7 +233,7 @@ impl ReadError {
     pub fn diagnostic(&self, path: &str) -> Diagnostic {
         let span = match self {
             Self::NotUtf8(span) => span.clone(),
-            _ => Source::new(path, "").span(0..0),
+            _ => Span::of_file(path),
         };
         Diagnostic::new(&rules::config::UNREADABLE_FILE, span, format!("cannot read `{path}`: {self}"))
     }

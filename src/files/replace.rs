@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
 
 /// Replaces a file whole: a reader, a crash or a full disk finds the old content or the new, never a part.
+/// Missing folders are made.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     // A pipe or a device is written to. So is `/dev/stdout`, even where the shell has sent that to a file.
@@ -15,6 +16,7 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     }
     // A symbolic link stays one, and its target is what changes.
     let path = &path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut draft = tempfile::Builder::new()
         .permissions(fs::Permissions::from_mode(0o666))
         .tempfile_in(path.parent().unwrap_or(path))

@@ -58,7 +58,7 @@ fn write_output(text: &str, out: &mut String) {
 /// Whether a block is a shell script by its label or, when that says nothing, by its first line.
 fn is_shell_script(label: Label, code: &str) -> bool {
     let first = code.trim_start().lines().next().unwrap_or_default();
-    let has_shebang = first.starts_with("#!") && first.split_whitespace().any(|word| word.ends_with("sh"));
+    let has_shebang = crate::shell::interpreter(code).is_some_and(|name| name.ends_with("sh"));
     match label {
         Label::Shell => true,
         Label::Plain | Label::Console => has_shebang || directive::keyword(first).is_some(),

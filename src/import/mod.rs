@@ -8,7 +8,6 @@ mod remote;
 pub mod scheduler;
 mod starter;
 
-use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -130,10 +129,7 @@ impl Import {
     }
 
     fn put(&self, path: &str, text: &str) -> Result<()> {
-        let root = self.files.root();
-        let written = fs::create_dir_all(root.join(files::parent(path)))
-            .and_then(|()| files::replace(&root.join(path), text.as_bytes()));
-        written.with_context(|| format!("cannot write {path}"))
+        files::replace(&self.files.root().join(path), text.as_bytes()).with_context(|| format!("cannot write {path}"))
     }
 
     /// The database as it is with the new facts.
@@ -170,7 +166,7 @@ impl Import {
 
 fn parse(source: &Arc<Source>) -> Result<ClusterFile> {
     let mut faults = Vec::new();
-    let tree = yaml::parse_all(&source.span(0..source.text().len()), &mut faults);
+    let tree = yaml::parse_all(&source.whole(), &mut faults);
     let file = tree
         .filter(|tree| !tree.is_null())
         .and_then(|tree| ClusterFile::from_yaml(&tree, &mut faults))

@@ -182,3 +182,8 @@ pub(super) fn after_marker(line: &str) -> Option<&str> {
     };
     after.filter(|after| after.starts_with([' ', '\t']))
 }
+
+/// The indentation that keeps further lines inside the containers of a line with this prefix.
+pub fn continuation(prefix: &str) -> String {
+    prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
+}

@@ -84,7 +84,7 @@ fn lost_cells(cell: &Item<'_>, row: &Item<'_>, text: &Mapped) -> Option<Diagnost
     let start = row.range.end - rest.len();
     (!lost.is_empty()).then(|| {
         Diagnostic::new(&TABLE_ROW, text.span(start..start + lost.len()), "this row has more cells than the header")
-            .help("the extra text is not shown; write a `|` inside a cell as `\\|`, in code too".to_owned())
+            .help("the extra text is not shown; write a `|` inside a cell as `\\|`, in code too")
     })
 }
 
@@ -99,7 +99,7 @@ fn split_row(row: &Item<'_>, next: &Item<'_>, text: &Mapped) -> Option<Diagnosti
             text.span(next.range.clone()),
             "this line continues the row above, but becomes its own",
         )
-        .help("keep a row on one line; `<br>` breaks a line inside a cell".to_owned())
+        .help("keep a row on one line; `<br>` breaks a line inside a cell")
     })
 }
 
@@ -116,7 +116,7 @@ pub(super) fn container(opener: &Opener, range: &Range<usize>, text: &Mapped) ->
         let needs_body = opener.container.kind == ContainerKind::Tab || (opener.title.is_none() && !ends_section);
         if needs_body || next.len() - next.trim_start().len() > column {
             let problem = Diagnostic::new(&CONTAINER, span(), "this block is empty");
-            return Some(problem.help("indent its content by four spaces".to_owned()));
+            return Some(problem.help("indent its content by four spaces"));
         }
     }
     let name = opener.container.classes.first()?.as_str();

@@ -43,6 +43,13 @@ impl Marks {
         self.get(name)?.value.as_deref()
     }
 
+    /// The words of every mark of this name, which commas may also part, each with its mark's place.
+    pub fn words<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (&'a str, &'a Span)> {
+        let words =
+            |mark: &'a Mark| mark.value.iter().flat_map(|all| all.split([',', ' '])).map(|one| (one, &mark.span));
+        self.0.iter().filter(move |mark| mark.name == name).flat_map(words).filter(|(word, _)| !word.is_empty())
+    }
+
     /// Adds other marks, which yield to those already here.
     pub fn extend(&mut self, other: &Marks) {
         self.0.extend(other.0.iter().cloned());

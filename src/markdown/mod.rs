@@ -25,7 +25,7 @@ pub use attributes::Attributes;
 pub(crate) use attributes::words;
 pub use blocks::is_inline;
 pub use code::{Checked, CodeBlock};
-pub use containers::{Container, ContainerKind, Prepared, line_prefix};
+pub use containers::{Container, ContainerKind, Prepared, continuation, line_prefix};
 pub use decorate::{Abbreviations, decorate};
 pub use dialect::{Dialect, Flavour, SlugStyle, Slugs, TabIds};
 pub use headings::{Heading, plain_text, slug};

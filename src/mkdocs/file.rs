@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{self, Files};
 use crate::rules::config::INVALID;
 use crate::rules::data::DUPLICATE_KEY;
-use crate::source::{Source, Span};
+use crate::source::Span;
 use crate::yaml::{self, Entry, FromYaml, Kind, Node};
 
 /// How many files may inherit one from another.
@@ -26,7 +26,7 @@ impl File {
     /// After a fault, a file that says nothing.
     pub(super) fn read(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let path = super::FILES.into_iter().find(|path| files.locate(path).is_ok()).unwrap_or(super::FILES[0]);
-        let start = Source::new(path, "").span(0..0);
+        let start = Span::of_file(path);
         let tree = inherit(files, &Name { text: path.to_owned(), span: start.clone() }, 0, diagnostics);
         let tree = tree.unwrap_or_else(|| null(start));
         Self { plugins: Parts::of(tree.get("plugins")), extensions: Parts::of(tree.get("markdown_extensions")), tree }
@@ -113,7 +113,7 @@ pub(super) fn read_yaml(files: &Files, path: &Name, diagnostics: &mut Vec<Diagno
     });
     let source = source.ok()?;
     let mut problems = Vec::new();
-    let tree = yaml::parse_all(&source.span(0..source.text().len()), &mut problems);
+    let tree = yaml::parse_all(&source.whole(), &mut problems);
     diagnostics.extend(problems.into_iter().filter(|problem| *problem.rule != DUPLICATE_KEY).map(as_setting_fault));
     tree.as_ref().map(with_defaults)
 }

@@ -85,5 +85,5 @@ pub(super) fn notice(file: &File, left_out: Vec<Name>) -> Option<Diagnostic> {
     });
     let message = format!("gresbook ignores {}", lists.collect::<Vec<_>>().join("; "));
     let help = "\"Moving from MkDocs\" in the manual says what takes their place, and how to end this notice";
-    Some(Diagnostic::new(&IGNORED, first.span.clone(), message).help(help.to_owned()))
+    Some(Diagnostic::new(&IGNORED, first.span.clone(), message).help(help))
 }

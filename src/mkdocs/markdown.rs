@@ -72,7 +72,7 @@ pub(super) fn includes(file: &File, files: &Files, conventions: &mut Conventions
             continue;
         };
         appendix.push_generated("\n\n", &path.span);
-        appendix.push_slice(&text, 0..text.text().len());
+        appendix.push(&text);
     }
     conventions.abbreviations = markdown::adapt(&mut appendix, &mut [], &conventions.dialect, diagnostics);
     conventions.appendix = (!appendix.text().trim().is_empty()).then_some(appendix);

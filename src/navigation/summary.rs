@@ -58,9 +58,7 @@ pub fn summary(source: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> Vec<L
                 if words.contains("](") {
                     let problem =
                         Diagnostic::new(&MISSING_PAGE, text.span(item.range.clone()), "this entry is not a link");
-                    diagnostics.push(
-                        problem.help("put a path with spaces in angle brackets: `[Title](<my page.md>)`".to_owned()),
-                    );
+                    diagnostics.push(problem.help("put a path with spaces in angle brackets: `[Title](<my page.md>)`"));
                 }
                 let is_path = !words.contains(' ') && (words.contains('*') || words.ends_with(".md"));
                 if is_path { Line::new("", Some(name(words))) } else { Line::new(words, None) }

@@ -94,7 +94,7 @@ impl Page {
         let mut markers: Vec<usize> = invocations.iter().map(|invocation| invocation.offset).collect();
         let own_abbreviations = markdown::adapt(&mut text, &mut markers, dialect, &mut page.diagnostics);
         if !is_part && let Some(appendix) = appendix {
-            text.push_slice(appendix, 0..appendix.text().len());
+            text.push(appendix);
         }
         let prepared = Prepared::new(&text);
         let mut document = markdown::parse(&prepared, &markers, dialect, &mut page.diagnostics);

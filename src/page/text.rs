@@ -31,13 +31,9 @@ impl Page {
         let source = book.files.read_listed(&route.source).map_err(|problem| self.diagnostics.push(problem)).ok()?;
         let body;
         let is_foreign = book.conventions.kind != Kind::Native;
-        let split = if is_foreign { FrontMatter::split_foreign } else { FrontMatter::split };
-        (self.front_matter, body) = split(&source, &mut self.diagnostics);
-        // There, `cluster` may be a key of the site's own.
+        (self.front_matter, body) = FrontMatter::split(&source, book.conventions.kind, &mut self.diagnostics);
+        // In a page of another generator, `cluster` may be a key of the site's own.
         self.front_matter.cluster.take_if(|_| is_foreign && book.database.clusters.is_empty());
-        if !is_foreign {
-            self.diagnostics.extend(self.front_matter.draft_fault());
-        }
         let context = Context::new(book, route, &self.front_matter, &mut self.diagnostics);
         self.basis.shows_data = context.uses_alias;
 

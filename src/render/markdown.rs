@@ -1,7 +1,6 @@
 //! A page as Markdown again, with its includes, values and directives written out.
 
-use crate::expand::continuation;
-use crate::markdown::{CodeBlock, DIRECTIVE_MARKER, Document, Node};
+use crate::markdown::{CodeBlock, DIRECTIVE_MARKER, Document, Node, continuation};
 
 /// Links stay as the author wrote them, so they hold wherever the files keep their places.
 pub fn markdown(document: &Document<'_>) -> String {

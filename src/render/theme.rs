@@ -53,7 +53,7 @@ impl Theme {
                         let message = format!("this template has more than {MAX_BRANCHES} `elif` tags");
                         diagnostics.push(Diagnostic::new(&template::TOO_LARGE, source.span(0..0), message));
                     }
-                    Ok(source) => _ = own.insert(name.to_owned(), source.span(0..source.text().len())),
+                    Ok(source) => _ = own.insert(name.to_owned(), source.whole()),
                     Err(problem) => diagnostics.push(problem),
                 },
                 Some(("assets" | "forms" | "styles" | "scripts", _)) => match std::fs::read(files.root().join(path)) {
@@ -104,7 +104,7 @@ fn add_built_in(folder: &'static Dir<'static>, templates: &mut Templates, assets
         let path = file.path().to_string_lossy();
         if let Some(name) = path.strip_prefix("templates/") {
             let source = Source::new(format!("{THEMES}/{DEFAULT}/{path}"), String::from_utf8_lossy(file.contents()));
-            templates.insert(name.to_owned(), Mapped::of(source.span(0..source.text().len())));
+            templates.insert(name.to_owned(), Mapped::of(source.whole()));
         } else {
             assets.insert(path.into_owned(), file.contents().to_vec());
         }
@@ -130,7 +130,7 @@ fn explain(error: &tera::Error, templates: &Templates, name: &str) -> Diagnostic
             Diagnostic::new(rule, text.span(report.span().range.clone()), sentence(report.message()))
         }
         // Tera gives these no span, but its text names the template and the line.
-        None => Diagnostic::new(rule, Source::new(THEMES, "").span(0..0), format!("the theme cannot render `{name}`"))
+        None => Diagnostic::new(rule, Span::of_file(THEMES), format!("the theme cannot render `{name}`"))
             .help(error.to_string()),
     }
 }

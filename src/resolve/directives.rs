@@ -51,7 +51,7 @@ pub fn directives(
                     call.span.clone(),
                     format!("`{}()` has no rows to show", directive.name),
                 );
-                diagnostics.push(problem.help("widen its filters, or add the facts to the database".to_owned()));
+                diagnostics.push(problem.help("widen its filters, or add the facts to the database"));
             }
             Ok(Block::Table(table)) => item.node = Node::Table(Box::new(table)),
             Ok(Block::Code(block)) => item.node = Node::Code(block),
@@ -63,8 +63,7 @@ pub fn directives(
     for Invocation { directive, call, .. } in waiting.into_iter().flatten() {
         let message = format!("`{}()` is not at the start of a block here", directive.name);
         diagnostics.push(
-            Diagnostic::new(&NOT_ALONE, call.span.clone(), message)
-                .help("indent it as far as the text round it".to_owned()),
+            Diagnostic::new(&NOT_ALONE, call.span.clone(), message).help("indent it as far as the text round it"),
         );
     }
 }

@@ -9,7 +9,7 @@ pub use self::layout::{Exclusions, Layout, is_index, page_stem};
 use crate::diagnostic::Diagnostic;
 use crate::files::{Files, ReadError, composed, file_name, folders_above};
 use crate::rules::config::{NO_PAGES, SAME_ADDRESS};
-use crate::source::Source;
+use crate::source::Span;
 
 /// The folder that holds the pages, unless the book names another.
 pub const CONTENT: &str = "content";
@@ -110,7 +110,7 @@ impl Routes {
         }
         if routes.pages.is_empty() {
             let folder = if layout.folder.is_empty() { CONTENT } else { &layout.folder };
-            let problem = Diagnostic::new(&NO_PAGES, Source::new(folder, "").span(0..0), "the book has no pages");
+            let problem = Diagnostic::new(&NO_PAGES, Span::of_file(folder), "the book has no pages");
             diagnostics.push(problem.help(format!("write `{folder}/index.md`")));
         }
         routes
@@ -238,7 +238,7 @@ pub fn output_of(address: &str) -> String {
 
 fn same_address(source: &str, other: &str) -> Diagnostic {
     let message = format!("`{source}` and `{other}` would be published at the same address");
-    Diagnostic::new(&SAME_ADDRESS, Source::new(source, "").span(0..0), message).help("rename one of them".to_owned())
+    Diagnostic::new(&SAME_ADDRESS, Span::of_file(source), message).help("rename one of them")
 }
 
 /// A path as it is written in a URL.

@@ -81,6 +81,11 @@ impl Exchange {
     }
 }
 
+/// Splits code that is known to be a session, even if its label alone would not make it one.
+pub fn of_example(language: &str, code: &str) -> Option<Session> {
+    split(language, code).or_else(|| split("console", code))
+}
+
 /// Splits `code`, or gives `None` when it is not a session.
 ///
 /// Outside a console block, the first line that is neither blank nor a comment must have a prompt.

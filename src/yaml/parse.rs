@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
                     node if root.is_none() => root = Some(node),
                     node => {
                         let fault = Diagnostic::new(&SYNTAX, node.span, "a second YAML document starts here");
-                        return Err(fault.help("remove the `---` line above it".to_owned()));
+                        return Err(fault.help("remove the `---` line above it"));
                     }
                 },
             }
@@ -222,7 +222,7 @@ mod tests {
     use crate::source::Source;
 
     fn parse_text(text: &str) -> Result<Node, Diagnostic> {
-        parse(&Source::new("a.yaml", text).span(0..text.len()))
+        parse(&Source::new("a.yaml", text).whole())
     }
 
     fn fault(text: &str) -> String {

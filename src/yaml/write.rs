@@ -35,7 +35,7 @@ mod tests {
         let value =
             serde_json::json!({"list": texts, "map": map, "maps": [{"a": 1, "b": [2]}], "none": {}, "empty": []});
         let text = super::to_string(&value).unwrap();
-        let node = crate::yaml::parse(&Source::new("a.yaml", &*text).span(0..text.len())).unwrap();
+        let node = crate::yaml::parse(&Source::new("a.yaml", &*text).whole()).unwrap();
         assert_eq!(serde_json::to_value(node.to_value()).unwrap(), value, "{text}");
     }
 }

@@ -183,7 +183,7 @@ readers:
 #[test]
 fn every_cluster_file_survives_being_written_and_read_again() {
     let read = |text: &str| {
-        let tree = yaml::parse(&Source::new("a.yaml", text).span(0..text.len())).unwrap();
+        let tree = yaml::parse(&Source::new("a.yaml", text).whole()).unwrap();
         ClusterFile::from_yaml(&tree, &mut Vec::new()).unwrap()
     };
     let files = ["data", "examples"].into_iter().flat_map(|folder| walkdir::WalkDir::new(repository().join(folder)));

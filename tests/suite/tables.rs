@@ -3,7 +3,7 @@
 use gresbook::database::Database;
 use gresbook::directive::{self, Argument, Block, Call, Cell, Scope};
 use gresbook::files::Files;
-use gresbook::source::Source;
+use gresbook::source::{Source, Span};
 use serde_json::{Value, json};
 use slurm::{Mode, Request, Verdict};
 
@@ -24,7 +24,7 @@ pub(crate) fn run(
     name: &str,
     arguments: Value,
 ) -> Result<Block, gresbook::diagnostic::Diagnostic> {
-    let span = Source::new("a.md", "").span(0..0);
+    let span = Span::of_file("a.md");
     let argument = |(name, value): (&String, &Value)| Argument {
         name: name.clone(),
         value: tera::Value::from_serializable(value),

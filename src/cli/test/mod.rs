@@ -89,9 +89,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> Result<Outcome>
     }
     if let Some(path) = &arguments.junit {
         let xml = report::junit(&cases, &place.name());
-        let written =
-            std::fs::create_dir_all(path.with_file_name("")).and_then(|()| files::replace(path, xml.as_bytes()));
-        written.with_context(|| format!("cannot write `{}`", path.display()))?;
+        files::replace(path, xml.as_bytes()).with_context(|| format!("cannot write `{}`", path.display()))?;
     }
     ran?;
     ensure!(!interrupt.load(Ordering::Relaxed), "interrupted; all that this run started has been stopped");

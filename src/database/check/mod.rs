@@ -12,7 +12,7 @@ use super::groups::Group;
 use super::origin::{Origin, index};
 use super::schema::{Condition, Hardware, Limits, Named, entries, items};
 use crate::catalogue::{self, Catalogue};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Help, Severity};
 use crate::rules::Rule;
 use crate::rules::data::{BAD_VALUE, CONFLICT, SUSPECT, UNKNOWN_NAME, UNMATCHED};
 use crate::suggest;
@@ -89,14 +89,7 @@ impl Checker<'_> {
         self.cluster.origin.at(path)
     }
 
-    fn report(
-        &self,
-        rule: &'static Rule,
-        within: &Origin,
-        path: &[&str],
-        message: String,
-        help: impl Into<Option<String>>,
-    ) {
+    fn report(&self, rule: &'static Rule, within: &Origin, path: &[&str], message: String, help: impl Help) {
         self.found
             .borrow_mut()
             .extend(within.nearest(path).map(|span| Diagnostic::new(rule, span, message).help(help)));

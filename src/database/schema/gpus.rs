@@ -169,7 +169,7 @@ impl FromYaml for Gpus {
                 if let Some((kind, entry)) = types.iter().find(|(kind, _)| kind.contains([':', '=', ' '])) {
                     let message = format!("`{kind}` is not a GPU type");
                     let problem = Diagnostic::new(&crate::rules::data::BAD_VALUE, entry.key.clone(), message);
-                    diagnostics.push(problem.help("write a type, a colon, a space and a number: `a100: 4`".to_owned()));
+                    diagnostics.push(problem.help("write a type, a colon, a space and a number: `a100: 4`"));
                     return None;
                 }
                 let mut count = |node: &Node| match node.is_null() {

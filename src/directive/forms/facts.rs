@@ -53,23 +53,12 @@ pub fn facts(cluster: &ClusterData) -> Vec<u8> {
         "node_gpus": node_gpus,
         "places": Vec::from_iter(places.map(place)),
     });
-    drop_unknown(&mut facts);
+    // Most facts are unknown, and one that is left out is read as unknown.
+    crate::json::prune(&mut facts, |_| false);
     facts.to_string().into_bytes()
 }
 
 fn approval(approval: &Approval) -> Option<Value> {
     let note = approval.approval_note.as_deref().unwrap_or_default();
     approval.is_needed()?.then(|| json!({"note": note, "url": approval.approval_url}))
-}
-
-/// Most facts are unknown, and one that is left out is read as unknown.
-fn drop_unknown(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_unknown),
-        Value::Object(fields) => fields.retain(|_, field| {
-            drop_unknown(field);
-            !field.is_null() && field.as_object().is_none_or(|inner| !inner.is_empty())
-        }),
-        _ => {}
-    }
 }

@@ -8,7 +8,7 @@ use slurm::{Command, Finding, JobOption, UNKNOWN, Verdict};
 use super::Connection;
 use crate::check::Ruling;
 use crate::doctest::{Case, Cause, Outcome, Progress, Runner, Sequence, Status};
-use crate::mapped::lines;
+use crate::shell::body_start;
 use crate::text::shell_word;
 
 /// Options for a person at a terminal, which `--test-only` has no use for.
@@ -50,12 +50,11 @@ impl DryRun<'_> {
 
     fn ask(&self, case: &Case, submission: &Ruling) -> Result<Outcome> {
         let (text, request) = (case.example.text.text(), &submission.request);
-        let options = || request.components.iter().flat_map(|component| &component.options);
+        let options = || crate::check::options(request);
         let is_script = case.batch().is_some_and(|batch| std::ptr::eq(batch, submission)) && text.starts_with("#!");
         let is_sound = !request.findings.iter().any(Finding::is_error);
         let command = if is_script && !text.contains("\n#!") {
-            let is_body = |(_, line): &(usize, &str)| !line.trim().is_empty() && !line.starts_with('#');
-            if let Some(skip) = case.unfilled(lines(text).find(is_body).map_or(text.len(), |(at, _)| at)) {
+            if let Some(skip) = case.unfilled(body_start(text)) {
                 return Ok(skip);
             }
             format!("printf %s {} | clean sbatch --test-only", shell_word(text))

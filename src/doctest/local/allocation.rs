@@ -179,8 +179,7 @@ impl Allocation {
 }
 
 pub(super) fn options_of(request: &Request) -> Options {
-    let given = request.components.iter().flat_map(|component| &component.options);
-    given.map(|own| (own.name.clone(), own.value.clone().unwrap_or_default())).collect()
+    crate::check::options(request).map(|own| (own.name.clone(), own.value.clone().unwrap_or_default())).collect()
 }
 
 /// The count in `4`, `a100:4` or `gpu:a100:4`.

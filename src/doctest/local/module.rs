@@ -20,7 +20,7 @@ struct Shell<'a> {
 
 pub(super) fn run(scene: &Scene, is_short: bool, words: &[&str]) -> Result<u8, Refusal> {
     let source = Source::new("modules", scene.facts("modules")?.unwrap_or_default());
-    let tree = yaml::parse(&source.span(0..source.text().len())).ok();
+    let tree = yaml::parse(&source.whole()).ok();
     let list: Named<Module> = tree.and_then(|tree| yaml::field(&tree, &mut Vec::new())).unwrap_or_default();
     let loaded = std::env::var("LOADEDMODULES").unwrap_or_default().split_terminator(':').map(str::to_owned).collect();
     let mut shell = Shell { list: &list, loaded, changes: IndexMap::new() };

@@ -12,7 +12,7 @@ use crate::conventions::{Conventions, Generated};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Files, MAX_TEXT_BYTES, ReadError};
 use crate::mapped::{Mapped, line_around, lines};
-use crate::markdown::line_prefix;
+use crate::markdown::{continuation, line_prefix};
 use crate::rules::link::{INCLUDE_CYCLE, MISSING_INCLUDE};
 use crate::rules::template::MACRO;
 use crate::source::Span;
@@ -133,7 +133,7 @@ impl<'a> Includes<'a> {
             copied = copied.max(range.end);
             let Some(span) = target.map(|target| text.span(target)) else { continue };
             let line = line_around(text.text(), range.start);
-            let indent = template::continuation(line_prefix(&text.text()[line.start..range.start]));
+            let indent = continuation(line_prefix(&text.text()[line.start..range.start]));
             match self.include(&Name { text: span.text().to_owned(), span: span.clone() }, &form, indent.len()) {
                 Ok(included) => push_indented(&mut out, &included, &indent, &span),
                 Err(problem) => self.diagnostics.extend(problem),
@@ -169,7 +169,7 @@ impl<'a> Includes<'a> {
         }
         if written.contains("://") {
             let problem = Diagnostic::new(&MACRO, target.clone(), "an include from another site is never fetched");
-            return Err(Some(problem.help("keep a copy of the file in the book".to_owned())));
+            return Err(Some(problem.help("keep a copy of the file in the book")));
         }
         let (name, part) = written.split_once(':').unwrap_or((written, ""));
         let candidates = self.candidates(name, target.path(), form);

@@ -160,7 +160,7 @@ impl Compiler<'_> {
         self.diagnostics.append(&mut rewriter.problems);
         let written = std::mem::replace(&mut self.program.source, before);
         match is_sound {
-            true => self.program.source.push_slice(&written, 0..written.text().len()),
+            true => self.program.source.push(&written),
             false => self.program.write(stand_in, &range),
         }
         is_sound

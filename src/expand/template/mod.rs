@@ -35,7 +35,6 @@ use crate::mapped::Mapped;
 pub use lookup::failed;
 pub use macros::as_markup;
 pub(crate) use runtime::{FAILED_TEXT, sentence};
-pub(crate) use stitch::continuation;
 
 /// How many tags may fail before the rest of a page is left unchecked. Each costs one more run.
 const MAX_FAILED_TAGS: usize = 100;
@@ -102,7 +101,7 @@ fn work_out(mut text: Mapped, environment: &Environment<'_>, diagnostics: &mut V
     if let Some(components) = environment.components.filter(|_| tags.iter().any(|tag| tag.may_call_component(&text))) {
         let page = std::mem::replace(&mut text, components.clone());
         page_start = text.text().len();
-        text.push_slice(&page, 0..page.text().len());
+        text.push(&page);
         tags = tags::find(&text, environment.syntax, diagnostics);
     }
     let (text, mut failed_tags) = (Arc::new(text), FxHashSet::default());

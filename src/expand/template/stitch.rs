@@ -8,7 +8,7 @@ use super::{Expanded, Invocation};
 use crate::diagnostic::Diagnostic;
 use crate::files::MAX_TEXT_BYTES;
 use crate::mapped::{Mapped, line_around};
-use crate::markdown::{DIRECTIVE_MARKER, line_prefix};
+use crate::markdown::{DIRECTIVE_MARKER, continuation, line_prefix};
 use crate::rules::template::TOO_LARGE;
 use crate::source::Span;
 
@@ -40,11 +40,6 @@ pub(super) fn token(piece: usize) -> String {
 
 pub(super) fn has_tokens(text: &str) -> bool {
     text.contains(OPEN)
-}
-
-/// The indentation that keeps further lines inside the containers of a line with this prefix.
-pub(crate) fn continuation(prefix: &str) -> String {
-    prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
 }
 
 struct Stitcher<'a> {

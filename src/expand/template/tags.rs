@@ -167,7 +167,8 @@ fn literal_code(page: &Mapped, start: usize, rest: &str) -> Option<Diagnostic> {
         page.span(start..start + length),
         "code is literal, so readers will see this tag",
     );
-    Some(problem.help(
-        "add `template` after a fence's language; for inline code, write `{{ … | code }}` without backticks".to_owned(),
-    ))
+    Some(
+        problem
+            .help("add `template` after a fence's language; for inline code, write `{{ … | code }}` without backticks"),
+    )
 }
