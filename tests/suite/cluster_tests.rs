@@ -100,12 +100,12 @@ fn live_variables_and_layout_match_the_local_runners() {
         format!("```bash test\n{}srun {step} bash -c \"$task\" | sort\n```\n\n```output\n```\n\n", job(options, &body))
     };
     let book = book(&shapes.iter().map(block).collect::<String>());
+    let lab = Lab::up("birch");
+    let release = lab.run("alice", &["sbatch", "--version"]).stdout;
+    book.edit("data/clusters/birch.slurm.yaml", "24.11.5", release.split_whitespace().last().unwrap());
     book.run(&["test", "--bless"]).expect(0);
     assert_contains(&book.read("content/index.md"), "SLURM_ARRAY_TASK_STEP=3");
-    assert_endings(
-        &on(&Lab::up("birch"), &book, "slurm", &["--jobs", "16", "--budget", "20"]),
-        &vec!["passed"; shapes.len()],
-    );
+    assert_endings(&on(&lab, &book, "slurm", &["--jobs", "16", "--budget", "20"]), &vec!["passed"; shapes.len()]);
 }
 
 #[test]

@@ -23,14 +23,14 @@ const ECHOED: &[(&str, &str)] = &[
     ("ntasks-per-gpu", "SLURM_NTASKS_PER_GPU"),
     ("gpus", "SLURM_GPUS"),
     ("gpus-per-node", "SLURM_GPUS_PER_NODE"),
-    ("gpus-per-task", "SLURM_GPUS_PER_TASK"),
     ("gpus-per-socket", "SLURM_GPUS_PER_SOCKET"),
-    ("gpu-bind", "SLURM_GPU_BIND"),
     ("threads-per-core", "SLURM_THREADS_PER_CORE"),
     ("reservation", "SLURM_JOB_RESERVATION"),
     ("dependency", "SLURM_JOB_DEPENDENCY"),
     ("job-name", "SLURM_JOB_NAME"),
 ];
+/// Those that it repeated until 23.11, though its manuals still list them.
+const ONCE_ECHOED: &[(&str, &str)] = &[("gpus-per-task", "SLURM_GPUS_PER_TASK"), ("gpu-bind", "SLURM_GPU_BIND")];
 const MEMORY: &[(&str, &str)] =
     &[("mem", "SLURM_MEM_PER_NODE"), ("mem-per-cpu", "SLURM_MEM_PER_CPU"), ("mem-per-gpu", "SLURM_MEM_PER_GPU")];
 
@@ -50,6 +50,8 @@ pub(super) struct Allocation {
     identity: Variables,
     /// What to call each of a node's GPUs, if the caller is confined to some.
     devices: Vec<String>,
+    /// Whether its Slurm still has [`ONCE_ECHOED`].
+    is_old: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -98,7 +100,6 @@ impl Allocation {
             ("SLURM_JOB_USER", std::env::var("USER").ok()),
         ];
         identity.extend(named(known.into_iter().filter_map(|(name, value)| Some((name, value?)))));
-        identity.extend(echoed(&options));
         let mib = |(option, name): &(&str, &'static str)| {
             Some((*name, Size::parse_slurm(options.get(*option)?).ok()?.mib()?))
         };
@@ -117,13 +118,14 @@ impl Allocation {
             .split_terminator(',')
             .map(str::to_owned)
             .collect();
-        Ok(Self { nodes, options, identity, devices })
+        let is_old = cluster.and_then(|cluster| cluster.version).is_some_and(|own| own < slurm::Version::new(23, 11));
+        Ok(Self { nodes, options, identity, devices, is_old })
     }
 
     /// The variables of its batch script, which runs on its first node.
     pub(super) fn variables(&self, submitted_in: &Path) -> Variables {
         let (first, hosts) = (&self.nodes[0], hosts(&self.nodes));
-        let mut variables = self.identity.clone();
+        let mut variables = [self.identity.clone(), self.echoed(&self.options)].concat();
         let is_counted =
             ["ntasks", "ntasks-per-node", "ntasks-per-gpu"].iter().any(|name| self.options.contains_key(*name));
         let cpus_per_task = self.number("cpus-per-task").unwrap_or(1).max(1);
@@ -173,6 +175,12 @@ impl Allocation {
         gpus.map(name).collect::<Vec<_>>().join(",")
     }
 
+    /// The variables that repeat the options of the job, or of one of its steps.
+    pub(super) fn echoed(&self, options: &Options) -> Variables {
+        let all = ECHOED.iter().chain(if self.is_old { ONCE_ECHOED } else { &[] });
+        named(all.filter_map(|(option, name)| Some((*name, options.get(*option)?.clone()))))
+    }
+
     pub(super) fn number(&self, option: &str) -> Option<u64> {
         self.options.get(option).and_then(|value| last_number(value))
     }
@@ -185,10 +193,6 @@ pub(super) fn options_of(request: &Request) -> Options {
 /// The count in `4`, `a100:4` or `gpu:a100:4`.
 pub(super) fn last_number(value: &str) -> Option<u64> {
     value.rsplit(':').next()?.parse().ok()
-}
-
-pub(super) fn echoed(options: &Options) -> Variables {
-    named(ECHOED.iter().filter_map(|(option, name)| Some((*name, options.get(*option)?.clone()))))
 }
 
 /// What sets one task of an array apart from the others.

@@ -69,7 +69,7 @@ fn start(
     nodes: &[Node],
     mut shared: Variables,
 ) -> Result<Vec<Child>, Refusal> {
-    shared.extend(allocation::echoed(options));
+    shared.extend(job.echoed(options));
     let gpus_per_task = options.get("gpus-per-task").and_then(|own| last_number(own)).or(job.number("gpus-per-task"));
     let mut tasks = Vec::new();
     for (number, node) in (0..).zip(nodes) {
