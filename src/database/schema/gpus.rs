@@ -166,7 +166,9 @@ impl FromYaml for Gpus {
         let counts: Vec<Option<GpuCount>> = match node.as_map() {
             Some(types) => {
                 // To YAML, `{a100:4}` is one key with no value.
-                if let Some((kind, entry)) = types.iter().find(|(kind, _)| kind.contains([':', '=', ' '])) {
+                if let Some((kind, entry)) =
+                    types.iter().find(|(kind, entry)| entry.value.is_null() && kind.contains([':', '=', ' ']))
+                {
                     let message = format!("`{kind}` is not a GPU type");
                     let problem = Diagnostic::new(&crate::rules::data::BAD_VALUE, entry.key.clone(), message);
                     diagnostics.push(problem.help("write a type, a colon, a space and a number: `a100: 4`"));
