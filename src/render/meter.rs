@@ -7,14 +7,12 @@ use std::ops::Range;
 use tera::{Context, Error, Kwargs, State, Tera, TeraResult, Value};
 
 use crate::expand::lexer::{self, Token};
-use crate::expand::weight::{nests, weight};
+use crate::expand::{filters, weight};
 use crate::mapped::Mapped;
 use crate::source::Span;
 
 /// The work of one rendering. A turn of a loop and a call of a component are one step each.
 const MAX_STEPS: usize = 5_000_000;
-/// A variable costs a step for this many bytes or items, so that one which keeps doubling is soon stopped.
-const SIZE_OF_STEP: usize = 32;
 /// Room for the largest page as HTML.
 const MAX_BYTES: usize = 4 * crate::files::MAX_TEXT_BYTES as usize;
 
@@ -30,14 +28,11 @@ pub(super) struct Stop {
     pub(super) limit: Option<String>,
 }
 
-/// Adds the functions that [`metered`] templates call.
+/// Adds the functions that [`metered`] templates call, and filters that have a limit.
 pub(super) fn register(tera: &mut Tera) {
+    filters::register_limited(tera);
     type Cost = fn(&Value) -> usize;
-    let costs: [(_, Cost); 3] = [
-        ("__turns", length),
-        ("__size", |value| length(value) / SIZE_OF_STEP),
-        ("__weight", |value| weight(value, MAX_STEPS).unwrap_or(MAX_STEPS)),
-    ];
+    let costs: [(_, Cost); 2] = [("__turns", length), ("__size", |value| weight::cost(value, MAX_STEPS))];
     for (name, cost) in costs {
         tera.register_function(name, move |arguments: Kwargs, _: &State<'_>| -> TeraResult<Value> {
             let value = arguments.get::<Value>("of")?.unwrap_or_else(Value::undefined);
@@ -108,7 +103,7 @@ fn calls_in(tag: &[Token<'_>]) -> Vec<(usize, &'static str, Range<usize>)> {
     };
     match tag {
         [word, _, equals, value @ ..] if matches!(word.text, "set" | "set_global") && equals.is("=") => {
-            wrap(if nests(value) { " __weight(of=" } else { " __size(of=" }, value, ")");
+            wrap(" __size(of=", value, ")");
         }
         [word, ..] if word.is("component") => wrap("", tag, " %}{% if __size(of=0) %}{% endif"),
         _ => {}

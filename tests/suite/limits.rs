@@ -98,11 +98,18 @@ fn text_that_multiplies_is_refused() {
         "{{ range(end=99999) | join(sep=s) }}",
     ] {
         refuses_page(&format!("{long}{tags}"), if tags.contains("for") { "2000000 steps" } else { "more than 32 MiB" });
+        refuses("themes/own/templates/footer.html", &format!("{long}{tags}"), " MiB");
     }
     refuses_page(&format!("{{{{ \"'\" {}}}}}", "| code ".repeat(40)), "more than 32 MiB");
+    let in_a_loop = |value| {
+        format!("{{% set s = [] %}}{{% for a in range(end=99999) %}}{{% set_global s = {value} %}}{{% endfor %}}")
+    };
     for tags in [
         format!("{{% set s = [1] %}}{}{{{{ s }}}}", "{% set s = [s, s] %}".repeat(60)),
-        "{% set s = 1 %}{% for a in range(end=99999) %}{% set_global s = {'a': s} %}{% endfor %}".to_owned(),
+        format!("{long}{{% set all = [s for a in range(end=99999)] %}}{{{{ all }}}}"),
+        in_a_loop("{'a': s}"),
+        in_a_loop("[s, ...[]]"),
+        in_a_loop("0 if false else [s]"),
     ] {
         refuses_page(&tags, "2000000 steps");
         refuses("themes/own/templates/footer.html", &tags, "5000000 steps");
@@ -110,6 +117,14 @@ fn text_that_multiplies_is_refused() {
     let level = |n: usize| format!("l{n}: &l{n} [{}]\n", format!("*l{}, ", n - 1).repeat(9));
     let bomb = format!("l0: &l0 x\n{}", (1..30).map(level).collect::<String>());
     refuses("data/a.yaml", &bomb, "more than 1000000 values");
+}
+
+#[test]
+fn a_long_list_can_be_gathered() {
+    let tags = "{% set all = [] %}{% for n in range(end=2000) %}{% set_global all = [...all, {'n': n}] %}{% endfor %}";
+    let book = TestBook::new().page(&format!("{tags}There are {{{{ all | length }}}}."));
+    capped(&book, &["build"]).expect(0);
+    assert_contains(&book.article("book/index.html"), "There are 2000.");
 }
 
 #[test]

@@ -221,8 +221,7 @@ impl Compiler<'_> {
                     self.simple(tag, tokens, 2, "{% set _ %}");
                     self.begin(tag, "endset", "{% endset %}");
                 } else {
-                    self.simple(tag, tokens, tokens.len().min(3), &format!("{{% {word} {name} = __failed() %}}"));
-                    if tokens.get(3..).is_some_and(super::weight::nests) {
+                    if self.simple(tag, tokens, tokens.len().min(3), &format!("{{% {word} {name} = __failed() %}}")) {
                         self.program.write(&format!("{{{{ {name} | __weighed }}}}"), &range);
                     }
                 }

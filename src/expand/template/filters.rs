@@ -18,12 +18,16 @@ pub(super) fn register(tera: &mut Tera) {
         shlex::try_join(each(value, plain)?.iter().map(String::as_str)).map_err(Error::message)
     });
     tera.register_filter("list", list);
-    // Tera's own would show a quantity as a map.
+    register_limited(tera);
+}
+
+/// Replaces those of Tera's filters that have no limit on what they give.
+pub(crate) fn register_limited(tera: &mut Tera) {
+    // Tera's own would also show a quantity as a map.
     tera.register_filter("join", |value: &Value, arguments: Kwargs, _: &State<'_>| {
         let (items, separator) = (each(value, plain)?, arguments.get::<&str>("sep")?.unwrap_or_default());
         ensure_room(items.len(), separator).map(|()| items.join(separator))
     });
-    // Tera's own has no limit on what it gives.
     tera.register_filter("replace", replace);
 }
 

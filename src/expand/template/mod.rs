@@ -7,7 +7,7 @@
 mod call;
 mod compile;
 mod expression;
-mod filters;
+pub(crate) mod filters;
 pub(crate) mod lexer;
 mod lookup;
 mod macros;

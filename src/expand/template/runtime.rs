@@ -10,6 +10,7 @@ use super::print::{self, Unprintable};
 use super::program::Program;
 use super::stitch::{self, Piece};
 use super::tags::TagKind;
+use super::weight::{self, SIZE_OF_STEP};
 use super::{Environment, Expanded, Invocation, Syntax, filters};
 use crate::diagnostic::Diagnostic;
 use crate::directive::{Argument, Call};
@@ -18,8 +19,6 @@ use crate::suggest;
 
 /// The work that one page may do. A turn of a loop, a name looked up and a value printed are one step each.
 const MAX_STEPS: usize = 2_000_000;
-/// A large value costs a step for this many bytes or items, so that one which doubles in a loop is soon stopped.
-const SIZE_OF_STEP: usize = 32;
 
 /// What a failed value leaves in the text, so that later phases can keep quiet about it.
 pub(crate) const FAILED_TEXT: &str = "\u{fffd}";
@@ -106,7 +105,7 @@ impl Run {
     }
 
     fn weighed(&mut self, value: &Value, _: &Kwargs) -> TeraResult<Value> {
-        self.charge(1 + super::weight::weight(value, MAX_STEPS).unwrap_or(MAX_STEPS))?;
+        self.charge(1 + weight::cost(value, MAX_STEPS))?;
         Ok(Value::from(""))
     }
 
