@@ -59,7 +59,9 @@ impl Checker<'_> {
             let may_run = failures.iter().any(|((_, gpu), support)| {
                 matches!(support, Support::TooOld(_)) && cuda::builds_for_a_relative(&toolkit.release, &gpu.model)
             });
-            self.report_as(fails_on_all && is_in_job && !may_run, problem);
+            // The release of a module that the database lacks is only a guess from its name.
+            let is_listed = cluster.modules().is_some_and(|list| list.contains_key(&toolkit.module));
+            self.report_as(fails_on_all && is_in_job && is_listed && !may_run, problem);
         }
     }
 }

@@ -31,14 +31,14 @@ fn cuda_must_suit_the_gpu_and_the_driver() {
 }
 
 #[test]
-fn with_no_list_of_modules_a_name_gives_the_release() {
+fn with_no_list_of_modules_a_release_is_guessed_from_its_name_and_only_warns() {
     assert_marked(
         &TestBook::new().file(OAK_FILE, OAK.split("modules:").next().unwrap()),
         &[
-            "```sh\nsalloc -p gpu -G h100:1\nmodule load ⟦cuda/too-old⟧cuda/11.7\n```",
+            "```sh\nsalloc -p gpu -G h100:1\nmodule load ⟦?cuda/too-old⟧cuda/11.7\n```",
             "```sh\nsalloc -p legacy -G 1\nmodule load cudatoolkit/22.7_11.7\n```",
-            "```sh\nsalloc -p legacy -G 1\nmodule load ⟦cuda/too-new⟧cudatoolkit/23.9_12.2\n```",
-            "```sh\nsalloc -p gpu -G 1\nmodule load ⟦cuda/driver⟧cuda/13.9\n```",
+            "```sh\nsalloc -p legacy -G 1\nmodule load ⟦?cuda/too-new⟧cudatoolkit/23.9_12.2\n```",
+            "```sh\nsalloc -p gpu -G 1\nmodule load ⟦?cuda/driver⟧cuda/13.9\n```",
             "```sh\nsalloc -p gpu -G 1\nmodule load cuda/13.0 CUDAcompat/13.0\n```",
             "```sh\nsalloc -p gpu -G 1\nmodule load cuda/13.0\nexport LD_LIBRARY_PATH=$CUDA_HOME/compat\n```",
         ],
