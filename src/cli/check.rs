@@ -66,8 +66,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
             output::progress(format_args!("Checked {summary}"));
         }
         Format::Json => {
-            let diagnostics: Vec<_> = site.diagnostics.iter().map(report::json).collect();
-            output::json(&json!({"diagnostics": diagnostics, "summary": summary}))?;
+            output::json(&json!({"diagnostics": report::json(&site.diagnostics), "summary": summary}))?;
         }
         Format::Github => {
             for diagnostic in &site.diagnostics {

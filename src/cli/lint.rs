@@ -1,5 +1,6 @@
 //! `gresbook lint`
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use gresbook::source::Source;
 use gresbook::suggest;
 use gresbook::text::count;
 use rayon::prelude::*;
-use serde_json::json;
+use serde::{Serialize, Serializer};
 use slurm::Verdict;
 
 use super::{Location, Outcome, output};
@@ -48,10 +49,12 @@ enum Format {
     Json,
 }
 
+#[derive(Serialize)]
 struct Linted {
     file: String,
     cluster: Option<String>,
     verdict: Verdict,
+    #[serde(serialize_with = "as_reported")]
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -81,7 +84,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     match arguments.format {
         Format::Text if scripts.is_empty() => {}
         Format::Text => output::result(scripts.par_iter().map(Linted::text).collect::<Vec<_>>().join("\n"))?,
-        Format::Json => output::json(&json!({"scripts": scripts.iter().map(Linted::json).collect::<Vec<_>>()}))?,
+        Format::Json => output::json(&BTreeMap::from([("scripts", &scripts)]))?,
     }
     for error in unread.iter().filter_map(|result| result.as_ref().err()) {
         output::progress(format_args!("error: {error:#}"));
@@ -137,9 +140,8 @@ impl Linted {
         let findings: String = self.diagnostics.iter().map(|problem| report::text(problem) + "\n\n").collect();
         format!("{findings}{}: {verdict}{place}", self.file)
     }
+}
 
-    fn json(&self) -> serde_json::Value {
-        let diagnostics: Vec<_> = self.diagnostics.iter().map(report::json).collect();
-        json!({"file": self.file, "cluster": self.cluster, "verdict": self.verdict, "diagnostics": diagnostics})
-    }
+fn as_reported<S: Serializer>(diagnostics: &[Diagnostic], serializer: S) -> Result<S::Ok, S::Error> {
+    report::json(diagnostics).serialize(serializer)
 }

@@ -1,7 +1,7 @@
 //! Diagnostics as people and programs read them.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{Diagnostic, Severity};
 use crate::source::Span;
@@ -57,20 +57,44 @@ pub fn plain(diagnostic: &Diagnostic) -> String {
 }
 
 /// A diagnostic as `--format json` gives it.
-pub fn json(diagnostic: &Diagnostic) -> Value {
-    let related = diagnostic.related.iter().map(|(span, message)| {
+#[derive(Serialize)]
+pub struct Json<'a> {
+    code: &'a str,
+    severity: Severity,
+    message: &'a str,
+    help: Option<&'a str>,
+    #[serde(flatten)]
+    place: Place<'a>,
+    related: Vec<Related<'a>>,
+}
+
+#[derive(Serialize)]
+struct Related<'a> {
+    #[serde(flatten)]
+    place: Place<'a>,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    file: &'a str,
+    line: usize,
+    column: usize,
+}
+
+/// Diagnostics for programs.
+pub fn json(diagnostics: &[Diagnostic]) -> Vec<Json<'_>> {
+    fn place(span: &Span) -> Place<'_> {
         let at = span.position();
-        json!({"file": span.path(), "line": at.line, "column": at.column, "message": message})
+        Place { file: span.path(), line: at.line, column: at.column }
+    }
+    let each = diagnostics.iter().map(|problem| Json {
+        code: problem.rule.code,
+        severity: problem.severity,
+        message: &problem.message,
+        help: problem.help.as_deref(),
+        place: place(&problem.span),
+        related: problem.related.iter().map(|(span, message)| Related { place: place(span), message }).collect(),
     });
-    let at = diagnostic.span.position();
-    json!({
-        "code": diagnostic.rule.code,
-        "severity": diagnostic.severity,
-        "message": diagnostic.message,
-        "help": diagnostic.help,
-        "file": diagnostic.span.path(),
-        "line": at.line,
-        "column": at.column,
-        "related": related.collect::<Value>(),
-    })
+    each.collect()
 }

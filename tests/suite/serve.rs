@@ -289,8 +289,8 @@ fn after_any_edits_the_site_equals_a_clean_build() {
         for step in 0..40 {
             (0..random.usize(1..3)).for_each(|_| edit_at_random(&book, &mut random, may_break));
             live.refresh();
-            let diagnostics: Vec<_> = live.site().diagnostics.iter().map(gresbook::diagnostic::report::json).collect();
-            assert_eq!(diagnostics, book.diagnostics(), "seed {seed}, step {step}");
+            let diagnostics = serde_json::json!(gresbook::diagnostic::report::json(&live.site().diagnostics));
+            assert_eq!(diagnostics, serde_json::json!(book.diagnostics()), "seed {seed}, step {step}");
             assert!(may_break || !live.site().has_errors(), "{diagnostics:?}");
             if !live.site().has_errors() {
                 book.run(&["build"]).expect(0);

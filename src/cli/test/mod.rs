@@ -100,7 +100,7 @@ fn refuse(faults: &[Diagnostic], format: Format) -> Result<Outcome> {
     match format {
         Format::Text => output::diagnostics(faults)?,
         Format::Json => {
-            let diagnostics = Vec::from_iter(faults.iter().map(diagnostic::report::json));
+            let diagnostics = diagnostic::report::json(faults);
             output::json(&json!({"tests": [], "diagnostics": diagnostics}))?;
         }
     }
