@@ -194,8 +194,8 @@ impl<'a, 'form> Builder<'a, 'form> {
         let mut types = Vec::new();
         for kind in gpus().map(|gpu| gpu.kind.as_deref()) {
             if !types.contains(&kind) {
- types.push(kind);
-}
+                types.push(kind);
+            }
         }
         let counted = place.offers.iter().filter(|offer| types.contains(&self.gpu(offer).kind.as_deref()));
         let is_chosen_for_them = |option: &&String| {

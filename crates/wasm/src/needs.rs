@@ -48,8 +48,8 @@ impl<'a> Fields<'a> {
     fn read<T>(&mut self, field: &'static str, message: &'static str, parse: fn(&str) -> Option<T>) -> Option<T> {
         let value = parse(self.filled(field)?);
         if value.is_none() {
- self.mistakes.push(Mistake { field, message });
-}
+            self.mistakes.push(Mistake { field, message });
+        }
         value
     }
 
