@@ -3,7 +3,7 @@
 use super::{Judgement, judge};
 use crate::book::Book;
 use crate::diagnostic::Diagnostic;
-use crate::example::{self, Example, Kind, placeholders};
+use crate::example::{self, Example};
 use crate::markdown::{Checked, Document, Node};
 use crate::page::Context;
 use crate::shell::session::Label;
@@ -43,17 +43,12 @@ pub fn examples(
         let mut judgement = judge(&example, page.book);
         let standing = Standing::of(&judgement, page.book);
         if let Node::Code(block) = &mut document.items[index].node {
-            let is_as_shown = example.kind == Kind::Other || example.text.text().len() == block.code.text().len();
             // An unlabelled block may hold markup or output, whose angle brackets are nothing to fill in.
             let may_be_anything = Label::of(&example.language) == Label::Plain && !standing.is_checked;
             let published = block.file.as_ref().and_then(|path| page.book.routes.at_source(path));
             block.checked = Checked {
                 against: standing.against.clone(),
-                placeholders: match is_as_shown {
-                    _ if may_be_anything => Vec::new(),
-                    true => example.placeholders.clone(),
-                    false => placeholders::find(block.code.text()),
-                },
+                placeholders: if may_be_anything { Vec::new() } else { example.placeholders.clone() },
                 download: published
                     .map(|target| routes::relative(&page.route.url(), &page.book.routes.get(target).url())),
                 ran: None,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::inline::{self, Topic};
-use super::{Earlier, Example, Kind, Surroundings, annotations, placeholders};
+use super::{Earlier, Example, Kind, Surroundings, placeholders};
 use crate::mapped::Mapped;
 use crate::markdown::{CodeBlock, Document, Item, Marks, Node};
 use crate::page::Context;
@@ -73,10 +73,6 @@ pub fn find(document: &Document<'_>, page: &Context<'_>) -> Vec<(usize, Example)
             }
             Node::Code(block) => {
                 let Some(kind) = kind_of(block) else { continue };
-                let text = match kind {
-                    Kind::Other => block.code.clone(),
-                    _ => annotations::removed(&block.code),
-                };
                 let next = next_block(&document.items[index + 1..]);
                 let found = Example {
                     language: block.language.clone(),
@@ -84,7 +80,7 @@ pub fn find(document: &Document<'_>, page: &Context<'_>) -> Vec<(usize, Example)
                     output: next.filter(|(next, _)| is_output(next)).map(|(next, _)| next.code.clone()),
                     is_shown_failing: next.is_some_and(|(next, gap)| gap <= LINKING_WORDS && quotes_failure(next)),
                     is_generated: block.is_generated,
-                    ..example(kind, text, &block.marks)
+                    ..example(kind, block.code.clone(), &block.marks)
                 };
                 earlier.add(&found);
                 examples.push((index, found));

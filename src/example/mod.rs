@@ -2,7 +2,6 @@
 //!
 //! Finding them needs no database, so [`check::judge`](crate::check::judge) can judge them again when it changes.
 
-mod annotations;
 mod find;
 mod inline;
 pub mod placeholders;

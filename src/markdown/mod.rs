@@ -4,6 +4,7 @@
 //! list items, and small passes afterwards add attribute lists, bare links and heading ids.
 
 mod adapt;
+mod annotations;
 mod attributes;
 mod autolink;
 mod blocks;
@@ -21,6 +22,7 @@ use std::ops::Range;
 use pulldown_cmark::Event;
 
 pub use adapt::adapt;
+pub use annotations::annotate;
 pub use attributes::Attributes;
 pub(crate) use attributes::words;
 pub use blocks::is_inline;

@@ -105,6 +105,7 @@ impl Page {
         page.anchors = resolve::anchors(&document, &mut page.diagnostics);
         Links { to_anchors: page.anchor_links, references: page.references, targets: page.basis.link_targets } =
             resolve::links(&mut document, &context, &mut page.diagnostics);
+        markdown::annotate(&mut document.items);
         (page.examples, page.basis.standings) =
             check::examples(&mut document, &context, &mut page.reads, &mut page.diagnostics);
         page.checked = page.basis.standings.iter().filter(|standing| standing.is_checked).count();

@@ -109,6 +109,18 @@ fn annotations_leave_the_code() {
 }
 
 #[test]
+fn an_annotated_script_is_checked_as_readers_copy_it() {
+    let block = "```bash\n#!/bin/bash\n#SBATCH -t 5   (1)\nsrun \\ # (2)!\n  a\n```\n";
+    let book = TestBook::new().page(&format!("{block}\n1. One\n2. Two\n"));
+    assert!(book.diagnostics().is_empty());
+    assert_lacks(&book.html(), "(1)");
+    // With no list, the marks stay in the script.
+    let found = TestBook::new().page(block).diagnostics();
+    let codes: Vec<_> = found.iter().map(|problem| &problem["code"]).collect();
+    assert_eq!(codes, ["slurm/directive", "shell/continuation"]);
+}
+
+#[test]
 fn code_that_only_looks_like_an_annotation_stays() {
     let pages = [
         "```python\nn % (1)\nn // (1)\n```\n\n1. One\n",

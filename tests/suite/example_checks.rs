@@ -114,7 +114,7 @@ fn right_scripts_of_every_shape_raise_no_alarm() {
             "#!/bin/bash\n#SBATCH --gres=gpu:1\n...\nsrun ./a",
             "#SBATCH --gres=gpu:4",
             "  #SBATCH --time 1:00 --tasks-per-node 2 --mem=4GB\n  #SBATCH --uenv=a/1.0",
-            "#!/bin/bash\n##SBATCH --time=99:00:00\n#SBATCH -t 5 (1)\n#SBATCH -n 2 # (2)!\nsrun \\ # (3)!\n  --cpu_bind=cores a",
+            "#!/bin/bash\n##SBATCH --time=99:00:00\n#SBATCH -t 5\n#SBATCH -n 2 # (2)!\nsrun \\\n  --cpu_bind=cores a",
             "#!/bin/bash\n#SBATCH -p legacy -G 1\na\n\n#!/bin/bash\n#SBATCH -t 2:00:00\nb",
             "#SBATCH --mem=4G\n\n# Per CPU\n#SBATCH --mem-per-cpu=1G",
             "#SBATCH -p short\n#SBATCH -N 2\nOR\n#SBATCH --gres=gpu:2",

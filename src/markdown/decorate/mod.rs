@@ -1,9 +1,8 @@
-//! What changes only how a page looks: icons, keys, abbreviations, maths and code annotations.
+//! What changes only how a page looks: icons, keys, abbreviations and maths.
 //!
 //! It comes after the checks, which read the text as its author wrote it.
 
 mod abbreviations;
-mod annotations;
 mod icons;
 mod keys;
 mod maths;
@@ -27,7 +26,6 @@ pub fn decorate(
 ) {
     let (text, items) = (document.text, &mut document.items);
     maths::typeset(items, text, diagnostics);
-    annotations::number(items);
     icons::replace(items);
     if text.text().contains("++") {
         rewrite_text(items, keys::find);

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use crate::example::placeholders;
+use super::{Attributes, CodeBlock, Item, Node};
 use crate::mapped::{Mapped, lines};
-use crate::markdown::{Attributes, CodeBlock, Item, Node};
+use crate::shell::is_directive;
 
 const COMMENT_STARTS: [&str; 7] = ["#", "//", "--", "!", "%", ";", "/*"];
 
-/// Moves the marks out of the code, so that they are shown beside it and never copied.
-pub(super) fn number(items: &mut [Item<'_>]) {
+/// Moves the marks out of the code, so that they are shown beside it, and what is checked is what readers copy.
+pub fn annotate(items: &mut [Item<'_>]) {
     for index in 0..items.len() {
         // `{ .annotate }` between the two has left an empty paragraph.
         if let [Item { node: Node::Code(block), .. }, rest @ ..] = &mut items[index..]
@@ -53,7 +53,6 @@ fn take_marks(block: &mut CodeBlock, notes: usize) -> bool {
     }
     if copied > 0 {
         code.push_slice(&block.code, copied..block.code.text().len());
-        block.checked.placeholders = placeholders::find(code.text());
         block.code = code;
     }
     copied > 0
@@ -71,7 +70,7 @@ fn mark(line: &str, language: &str) -> Option<(Range<usize>, u16)> {
     };
     match COMMENT_STARTS.into_iter().filter(is_comment).find_map(|start| before.trim_end().strip_suffix(start)) {
         Some(code) => Some((code.trim_end().len()..line.len(), number)),
-        None if before.ends_with(' ') && (rest.ends_with('!') || before.contains("# ")) => {
+        None if before.ends_with(' ') && (rest.ends_with('!') || before.contains("# ") || is_directive(line)) => {
             Some((before.trim_end().len()..rest.len(), number))
         }
         None => None,
