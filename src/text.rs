@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 /// "1 page", "2 pages".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    slurm::plural(number as u64, noun)
 }
 
 /// The text with its first letter in upper case.

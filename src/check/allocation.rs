@@ -62,7 +62,7 @@ impl Checker<'_> {
         };
         let has_fixed_gpus = match component.asks_for_gpus() {
             true => (has_fixed_nodes || has(&["gpus"])) && !has(&["gpus-per-socket"]) && job.gpus() > 0,
-            false => job.gpus() == 0 && cluster.nodes.iter().any(has_gpus),
+            false => job.gpus() == 0 && cluster.nodes.iter().any(NodeGroup::has_gpus),
         };
         let is_open = |option: &JobOption| {
             let is_unknown =
@@ -143,15 +143,11 @@ fn is_number(option: &JobOption) -> bool {
     option.value.as_deref().is_some_and(|value| value.parse::<u64>().is_ok())
 }
 
-fn has_gpus(group: &NodeGroup) -> bool {
-    group.gpus().next().is_some()
-}
-
 /// The partition or feature that a job names, and the option that does, if nobody would choose it but for its GPUs.
 fn gpu_destination<'a>(component: &'a Component, job: &Job, cluster: &Cluster) -> Option<(&'a str, &'a JobOption)> {
     let named = |name| component.get(name).and_then(|option| Some((option.value.as_deref()?, option)));
     let says_gpu = |name: &str| name.to_ascii_lowercase().contains("gpu");
-    let is_all_gpus = |name: &str| cluster.groups_in(name).all(|(_, group)| has_gpus(group));
+    let is_all_gpus = |name: &str| cluster.groups_in(name).all(|(_, group)| group.has_gpus());
     let is_usual = |partition: &slurm::Partition| partition.default != Some(false) && !is_all_gpus(&partition.name);
     let is_special = |name| cluster.groups_in(name).next().is_some() && cluster.partitions.iter().any(is_usual);
     let partition = named("partition").filter(|(name, _)| {
@@ -159,7 +155,8 @@ fn gpu_destination<'a>(component: &'a Component, job: &Job, cluster: &Cluster) -
     });
     let groups = || job.groups.iter().map(|index| &cluster.nodes[*index]);
     let is_gpu_type = |name: &str| groups().flat_map(NodeGroup::gpus).any(|gpu| gpu.kind.as_deref() == Some(name));
-    let is_gpu_feature =
-        |name: &str| (says_gpu(name) || is_gpu_type(name)) && !job.groups.is_empty() && groups().all(has_gpus);
+    let is_gpu_feature = |name: &str| {
+        (says_gpu(name) || is_gpu_type(name)) && !job.groups.is_empty() && groups().all(NodeGroup::has_gpus)
+    };
     partition.or_else(|| named("constraint").filter(|(name, _)| is_gpu_feature(name)))
 }

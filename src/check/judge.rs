@@ -83,9 +83,7 @@ fn check(example: &Example, database: &Database, cluster: Option<&ClusterData>) 
         Kind::InlineOptions => checker.options(&code),
         Kind::InlineModule => checker.module_mention(&code),
     }
-    let is_allowed =
-        |problem: &Diagnostic| example.marks.words("allow").any(|(name, _)| problem.rule.is_named_by(name));
-    checker.found.diagnostics.retain(|problem| !is_allowed(problem));
+    checker.found.diagnostics.retain(|problem| !allows(example, problem.rule));
     checker.found
 }
 
@@ -119,11 +117,15 @@ fn apply_counter_example(example: &Example, judgement: &mut Judgement) {
         && judgement.is_checked
         && judgement.cluster.is_some()
         && !example.kind.is_inline()
-        && !example.marks.words("allow").any(|(name, _)| NOT_REJECTED.is_named_by(name))
+        && !allows(example, &NOT_REJECTED)
     {
         let problem = Diagnostic::new(&NOT_REJECTED, mark.span.clone(), "this is marked `rejected`, but would run");
         judgement.diagnostics.push(problem.help("change the example so that it fails, or remove the mark"));
     }
+}
+
+fn allows(example: &Example, rule: &rules::Rule) -> bool {
+    example.marks.words("allow").any(|(name, _)| rule.is_named_by(name))
 }
 
 fn unknown_rules(example: &Example) -> impl Iterator<Item = Diagnostic> {

@@ -1,6 +1,7 @@
 //! `gresbook serve`
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
@@ -50,14 +51,19 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
         }
         watcher.wait(|| live.folders(), live.look);
         let started = Instant::now();
-        let before = live.site().diagnostics.clone();
+        let before = Arc::clone(live.site());
         let Some(update) = live.refresh() else { continue };
         server.publish(&live);
         let changed = match update.changed.first() {
             Some(only) if update.changed.len() == 1 => only.clone(),
             _ => count(update.changed.len(), "file"),
         };
-        report(&live, &before, &format!("{changed} changed; rebuilt {}", count(update.rebuilt, "page")), started)?;
+        report(
+            &live,
+            &before.diagnostics,
+            &format!("{changed} changed; rebuilt {}", count(update.rebuilt, "page")),
+            started,
+        )?;
     }
 }
 

@@ -64,7 +64,7 @@ fn generate(command: Command, call: &Call, scope: &Scope) -> Result<Block, Diagn
 /// A call that sends its job where every node has GPUs, and says nothing of them, means one on each node.
 fn plan(cluster: &slurm::Cluster, reader: Option<&Reader>, wish: &Wish) -> Result<Plan, Vec<Finding>> {
     let mut groups = wish.partition.iter().flat_map(|name| cluster.groups_in(name)).peekable();
-    let is_for_gpus = groups.peek().is_some() && groups.all(|(_, group)| group.gpus().next().is_some());
+    let is_for_gpus = groups.peek().is_some() && groups.all(|(_, group)| group.has_gpus());
     let names_gpus = wish.options.iter().any(|option| option.starts_with("--gpus") || option.starts_with("--gres"));
     if is_for_gpus
         && wish.gpus.is_none()

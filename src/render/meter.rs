@@ -32,7 +32,7 @@ pub(super) struct Stop {
 pub(super) fn register(tera: &mut Tera) {
     filters::register_limited(tera);
     type Cost = fn(&Value) -> usize;
-    let costs: [(_, Cost); 2] = [("__turns", length), ("__size", |value| weight::cost(value, MAX_STEPS))];
+    let costs: [(_, Cost); 2] = [("__turns", weight::length), ("__size", |value| weight::cost(value, MAX_STEPS))];
     for (name, cost) in costs {
         tera.register_function(name, move |arguments: Kwargs, _: &State<'_>| -> TeraResult<Value> {
             let value = arguments.get::<Value>("of")?.unwrap_or_else(Value::undefined);
@@ -40,10 +40,6 @@ pub(super) fn register(tera: &mut Tera) {
             if STEPS.get() > MAX_STEPS { Err(Error::message("too many steps")) } else { Ok(value) }
         });
     }
-}
-
-fn length(value: &Value) -> usize {
-    value.as_str().map(str::len).or_else(|| value.len()).unwrap_or(0)
 }
 
 /// Renders a template within the limits.

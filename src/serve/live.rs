@@ -71,7 +71,7 @@ impl Live {
     }
 
     /// The site as a clean build would give it, with its diagnostics.
-    pub fn site(&self) -> &Site {
+    pub fn site(&self) -> &Arc<Site> {
         &self.site
     }
 

@@ -45,6 +45,6 @@ pub use plan::{
 };
 pub use size::Size;
 pub use submission::{Submission, shell_word};
-pub use text::ParseError;
+pub use text::{ParseError, plural};
 pub use tres::{BillingWeights, Tres};
 pub use version::Version;

@@ -58,7 +58,7 @@ pub(crate) fn scale(number: &str, unit: u64) -> Option<u64> {
 }
 
 /// "1 day", "2 days".
-pub(crate) fn plural(count: u64, noun: &str) -> String {
+pub fn plural(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -116,7 +116,7 @@ impl<'a, 'form> Builder<'a, 'form> {
         let groups = || place.groups.iter().map(|group| &self.facts.cluster.nodes[*group]);
         let is_known = groups().next().is_some() && groups().all(|group| group.gres.is_some());
         if needs.gpus == 0 {
-            let is_for_gpus = is_known && groups().all(|group| group.gpus().next().is_some());
+            let is_for_gpus = is_known && groups().all(|group| group.has_gpus());
             return if is_for_gpus { Err("for jobs that use GPUs".into()) } else { Ok(Vec::new()) };
         }
         let mut wanted: Vec<&Offer> = place.offers.iter().collect();

@@ -1,18 +1,17 @@
 //! What a job gets, in words.
 
-use slurm::{Duration, Job};
+use slurm::{Duration, Job, plural};
 
 /// "2 GPUs, 32 CPUs and 250 GiB of memory on 1 node, for up to 4 hours".
 pub(crate) fn summary(job: &Job) -> String {
-    let counted = |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let mut parts = vec![if job.gpus() == 0 { "no GPU".into() } else { counted(job.gpus(), "GPU") }];
-    parts.push(counted(job.cpus(), "CPU"));
+    let mut parts = vec![if job.gpus() == 0 { "no GPU".into() } else { plural(job.gpus(), "GPU") }];
+    parts.push(plural(job.cpus(), "CPU"));
     parts.extend(job.memory().map(|memory| format!("{memory} of memory")));
     let last = parts.pop().unwrap_or_default();
-    let mut text = format!("{} and {last} on {}", parts.join(", "), counted(job.nodes(), "node"));
+    let mut text = format!("{} and {last} on {}", parts.join(", "), plural(job.nodes(), "node"));
     text.extend(job.time.filter(|time| *time != Duration::UNLIMITED).map(|time| format!(", for up to {time}")));
     text.extend(
-        job.hourly_charge.map(|units| format!(", at about {} an hour", counted(units.round() as u64, "billing unit"))),
+        job.hourly_charge.map(|units| format!(", at about {} an hour", plural(units.round() as u64, "billing unit"))),
     );
     text
 }

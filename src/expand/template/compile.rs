@@ -220,10 +220,9 @@ impl Compiler<'_> {
                 if tokens.len() == 2 || tokens.get(2).is_some_and(|next| next.is("|")) {
                     self.simple(tag, tokens, 2, "{% set _ %}");
                     self.begin(tag, "endset", "{% endset %}");
-                } else {
-                    if self.simple(tag, tokens, tokens.len().min(3), &format!("{{% {word} {name} = __failed() %}}")) {
-                        self.program.write(&format!("{{{{ {name} | __weighed }}}}"), &range);
-                    }
+                } else if self.simple(tag, tokens, tokens.len().min(3), &format!("{{% {word} {name} = __failed() %}}"))
+                {
+                    self.program.write(&format!("{{{{ {name} | __weighed }}}}"), &range);
                 }
             }
             "filter" => {

@@ -131,7 +131,7 @@ impl Run {
         let (tag, usage, in_condition) = (path.tag, path.usage, path.in_condition);
         let found = self.root(index, local).and_then(|root| path.follow(&root, arguments, &self.program.text));
         let value = found.unwrap_or_else(|problem| self.report(tag, problem));
-        let size = value.as_str().map(str::len).or(value.len()).unwrap_or(0);
+        let size = weight::length(&value);
         self.charge(1 + if usage == Usage::List && !in_condition { size } else { size / SIZE_OF_STEP })?;
         if is_failed(&value) {
             self.spoilt.insert(tag);

@@ -7,6 +7,11 @@ pub(super) const SIZE_OF_STEP: usize = 32;
 /// Printing or dropping a value that nests much deeper would use up the stack.
 const MAX_DEPTH: usize = 100;
 
+/// The bytes of a text, or the items of a list or map.
+pub(crate) fn length(value: &Value) -> usize {
+    value.as_str().map(str::len).or(value.len()).unwrap_or(0)
+}
+
 /// The steps that a variable with this value costs: `most` if it holds more values than that, or they nest too deep.
 pub(crate) fn cost(value: &Value, most: usize) -> usize {
     fn room_after(value: &Value, room: usize, depth: usize) -> Option<usize> {

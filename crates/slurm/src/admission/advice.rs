@@ -72,7 +72,7 @@ fn way_out(search: Search, finding: &Finding) -> Option<String> {
     let current = named.map_or(cluster.default_partition(), |name| cluster.partition(name));
     // GPU nodes are no way out for a job that needs no GPU, nor others for one that takes a whole node's.
     let needs_gpus = component.asks_for_gpus() || finding.kind == Kind::GpuLimit;
-    let suits = |name: &str| cluster.groups_in(name).any(|(_, group)| group.gpus().next().is_some() == needs_gpus);
+    let suits = |name: &str| cluster.groups_in(name).any(|(_, group)| group.has_gpus() == needs_gpus);
     let is_current = |name: &str| current.is_some_and(|current| current.name == name);
     let others =
         cluster.partitions.iter().filter(|other| !other.hidden && !is_current(&other.name) && suits(&other.name));

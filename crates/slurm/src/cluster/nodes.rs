@@ -94,4 +94,9 @@ impl NodeGroup {
     pub fn gpus(&self) -> impl Iterator<Item = &Gres> {
         self.gres.iter().flatten().filter(|gres| gres.is_gpu())
     }
+
+    /// Whether its nodes are known to have a GPU.
+    pub fn has_gpus(&self) -> bool {
+        self.gpus().next().is_some()
+    }
 }
