@@ -66,4 +66,3 @@ mod tables;
 mod templates;
 mod traps;
 mod tutorial;
-mod verdicts;

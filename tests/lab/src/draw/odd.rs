@@ -1,30 +1,11 @@
-//! Makes up a small cluster from a seed, with the settings that the recorded clusters lack.
+//! Draws a small cluster that mixes unusual settings freely.
 
 use fastrand::Rng;
 use slurm::*;
 
-pub(crate) fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.usize(..choices.len())].clone()
-}
+use super::dice::{chance, maybe, pick, size, strings};
 
-pub(crate) fn chance(rng: &mut Rng, percent: u32) -> bool {
-    rng.u32(..100) < percent
-}
-
-fn maybe<T: Clone>(rng: &mut Rng, percent: u32, choices: &[T]) -> Option<T> {
-    chance(rng, percent).then(|| pick(rng, choices))
-}
-
-fn size(rng: &mut Rng, percent: u32, choices: &[u64]) -> Option<Size> {
-    maybe(rng, percent, choices).map(Size::from_mib)
-}
-
-fn strings(names: &[&str]) -> Vec<String> {
-    names.iter().map(|name| (*name).into()).collect()
-}
-
-/// The cluster of one seed. Its version is left for the lab to supply.
-pub(crate) fn generate(seed: u64) -> Cluster {
+pub(super) fn cluster(seed: u64) -> Cluster {
     let rng = &mut Rng::with_seed(seed);
     let mut cluster = Cluster { name: "lab".into(), settings: settings(rng), ..Cluster::default() };
     cluster.nodes = (0..5).map(|index| nodes(rng, index)).collect();
@@ -56,6 +37,9 @@ pub(crate) fn generate(seed: u64) -> Cluster {
     }
     cluster.accounts = ["bio", "chem", "geo"].map(|name| Account { name: name.into(), ..Account::default() }).into();
     cluster.accounts[1].limits.group = maybe(rng, 50, &["cpu=24", "gres/gpu=3"]).unwrap_or_default().parse().unwrap();
+    let faculty = Account { name: "science".into(), limits: limits(rng, false), ..Account::default() };
+    cluster.accounts[1].parent = chance(rng, 50).then(|| faculty.name.clone());
+    cluster.accounts.insert(0, faculty);
     let association = |account: &str, limits| Association {
         account: account.into(),
         qos: Some(strings(&["normal", "fast", "long"])),
@@ -121,6 +105,7 @@ fn nodes(rng: &mut Rng, index: usize) -> NodeGroup {
         tmp_disk: size(rng, 100, &[0, 10_000]),
         features: Some(strings(&[pick(rng, &["amd", "intel"]), pick(rng, &["ib", "eth"])])),
         gres: Gres::parse_list(gres).ok(),
+        weight: maybe(rng, 20, &[5, 10]),
         ..NodeGroup::default()
     }
 }
@@ -142,6 +127,7 @@ fn partition(rng: &mut Rng, index: usize) -> Partition {
     Partition {
         name: format!("p{index}"),
         default: Some(index == 0),
+        state: maybe(rng, 4, &[PartitionState::Down]),
         default_time: maybe(rng, 60, &[10, 30]).map(Duration::from_minutes),
         max_time: Some(maybe(rng, 90, &[60, 240, 1440]).map_or(Duration::UNLIMITED, Duration::from_minutes)),
         min_nodes: maybe(rng, 6, &[2]),

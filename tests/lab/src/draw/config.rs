@@ -1,7 +1,8 @@
-//! Writes a made-up cluster as the three files that `lab.sh` starts from.
+//! Writes a drawn cluster as the three files that `lab.sh` starts from.
 
 use std::{fmt::Display, fs, path::Path};
 
+use anyhow::Result;
 use slurm::*;
 
 /// ` Key=value`, or nothing when there is no value.
@@ -18,7 +19,8 @@ fn list(key: &str, names: Option<&Vec<String>>) -> String {
     set(key, names.map(|names| names.join(",")))
 }
 
-pub(crate) fn write(cluster: &Cluster, folder: &Path) {
+pub(super) fn write(cluster: &Cluster, folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
     let mut lines = settings(&cluster.settings);
     let (mut gres, mut port) = (Vec::new(), 17_001);
     for group in &cluster.nodes {
@@ -36,8 +38,9 @@ pub(crate) fn write(cluster: &Cluster, folder: &Path) {
     }
     lines.extend(cluster.partitions.iter().map(|own| partition(cluster, own)));
     for (name, lines) in [("slurm.conf", lines), ("gres.conf", gres), ("sacctmgr.txt", accounting(cluster))] {
-        fs::write(folder.join(name), lines.join("\n") + "\n").unwrap();
+        fs::write(folder.join(name), lines.join("\n") + "\n")?;
     }
+    Ok(())
 }
 
 fn settings(settings: &Settings) -> Vec<String> {
@@ -78,6 +81,7 @@ fn nodes(group: &NodeGroup, port: u64) -> String {
         + &mib("RealMemory", group.memory)
         + &mib("MemSpecLimit", group.reserved_memory)
         + &mib("TmpDisk", group.tmp_disk)
+        + &set("Weight", group.weight)
         + &list("Features", group.features.as_ref())
         + &list("Gres", Some(&group.gpus().map(Gres::to_string).collect()))
 }
@@ -87,6 +91,7 @@ fn partition(cluster: &Cluster, partition: &Partition) -> String {
     format!("PartitionName={} Nodes={hosts}", partition.name)
         + &set("Default", partition.default.filter(|default| *default).map(|_| "YES"))
         + &set("OverSubscribe", partition.exclusive.filter(|exclusive| *exclusive).map(|_| "EXCLUSIVE"))
+        + &set("State", partition.state.map(|state| format!("{state:?}")))
         + &set("DefaultTime", partition.default_time.map(Duration::to_slurm))
         + &set("MaxTime", partition.max_time.map(Duration::to_slurm))
         + &set("MinNodes", partition.min_nodes)
@@ -121,10 +126,11 @@ fn accounting(cluster: &Cluster) -> Vec<String> {
             limits(&qos.limits, "MaxSubmitJobsPerUser")
         )
     });
-    let accounts = cluster
-        .accounts
-        .iter()
-        .map(|account| format!("add account {}{}", account.name, limits(&account.limits, "MaxSubmitJobs")));
+    let accounts = cluster.accounts.iter().map(|account| {
+        format!("add account {}", account.name)
+            + &set("Parent", account.parent.as_ref())
+            + &limits(&account.limits, "MaxSubmitJobs")
+    });
     let associations = reader.associations.iter().map(|own| {
         format!("add user {} Account={}", reader.name, own.account)
             + &set("DefaultAccount", reader.default_account.as_ref())
