@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Run, TestBook, assert_contains, assert_lacks};
+use crate::harness::{Run, TestBook, assert_contains, assert_lacks, repository};
 use crate::import::{FILE, NODES, PARTITIONS, assert_within, facts_in, import, imported, lab};
 
 const TEXT_DUMPS: [&str; 6] = [
@@ -335,4 +335,36 @@ fn a_command_that_is_missing_fails_or_hangs_is_named() {
         "`no-such-ssh` was not found",
     );
     assert_eq!(book.read(FILE), before);
+}
+
+#[test]
+fn an_uneven_split_of_shards_is_kept() {
+    let dumps = |release| repository().join(format!("tests/lab/features/hazel/{release}/text/scontrol-show-node.txt"));
+    let devices = repository().join("tests/lab/features/hazel/gres.conf");
+    let [new, old, devices] =
+        [dumps("26.05"), dumps("22.05"), devices].map(|path| std::fs::read_to_string(path).unwrap());
+    let uneven = |files: &[(&str, &str)]| -> Vec<Value> {
+        let facts = facts_of(files, &[]);
+        facts["nodes"].as_object().unwrap().values().filter_map(|group| group.get("gres_per_gpu").cloned()).collect()
+    };
+    assert_eq!(uneven(&[("nodes", &new)]), [json!(["shard:a40:9", "shard:a40:3"])]);
+    assert_eq!(uneven(&[("nodes", &old), ("gres.conf", &devices)]), [json!(["shard:9", "shard:3"])]);
+    assert!(uneven(&[("nodes", &old)]).is_empty());
+}
+
+#[test]
+fn a_configuration_alone_shows_what_never_runs() {
+    let conf = "ClusterName=birch\nGresTypes=gpu,shard\nNodeName=s1 CPUs=16 Gres=gpu:l40:4,shard:l40:32\n\
+        NodeSet=joining Feature=cloud\nPartitionName=shared Nodes=s1 Default=YES\nPartitionName=retired\n\
+        PartitionName=cloud Nodes=joining\n";
+    let book = TestBook::new().file("slurm.conf", conf);
+    import(&book, &["--from", "slurm.conf"]).expect(0);
+    for (options, status, said) in [
+        ("--gres=shard:9", 1, "must come from one GPU, which has 8"),
+        ("-p retired", 1, "`retired` has no nodes"),
+        ("-p cloud", 0, "the database lists no nodes for `cloud`"),
+    ] {
+        std::fs::write(book.path("job.sh"), format!("#!/bin/bash\n#SBATCH {options}\ntrue\n")).unwrap();
+        assert_contains(&book.run(&["lint", "--format", "json", "job.sh"]).expect(status).stdout, said);
+    }
 }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    Cluster, Finding, Gap, Job, OptionName, Reader, Request, Verdict,
-    admission::{self, Judge, gaps},
+    Cluster, Finding, Gap, Job, OptionName, Reader, Request, Unknown, Verdict,
+    admission::{self, Judge, gaps, heterogeneous},
     advice,
 };
 
@@ -20,7 +20,8 @@ pub struct Admission {
     pub findings: Vec<Finding>,
     /// What each component gets. Empty unless the request is accepted.
     pub jobs: Vec<Job>,
-    /// What the request asks for and the verdict cannot vouch for, each subject once. [`Request::gaps`] are among them.
+    /// What the request asks for and the verdict cannot vouch for, each subject once. [`Request::gaps`] are among them,
+    /// unless the cluster's facts close them.
     pub gaps: Vec<Gap>,
 }
 
@@ -42,6 +43,9 @@ pub fn admit(cluster: &Cluster, reader: Option<&Reader>, request: &Request) -> A
         advice::complete(trials.search, trials.findings, trials.is_sound);
     });
     add_hidden_faults(judge, request, &mut findings);
+    if heterogeneous::judge(judge, request, &mut findings) {
+        gaps.retain(|gap| gap.subject != Unknown::HeterogeneousJob);
+    }
     if let Some(skipped) = &request.skipped {
         let mut meant = faults(judge, &skipped.as_meant);
         add_hidden_faults(judge, &skipped.as_meant, &mut meant);

@@ -51,6 +51,8 @@ behaviours! {
     GpuCoresArePacked: since(23, 2),
     /// `--ntasks-per-node` sets no task count in `sbatch`; the controller works it out.
     LateTaskCount: since(23, 2),
+    /// Only the first component of a heterogeneous job may ask for licences.
+    LeaderHoldsLicenses: since(23, 2),
     /// For whole nodes, `--mem-per-cpu` is multiplied by the CPUs of the partition's largest node, and not its first.
     MemoryByLargestNode: since(23, 2),
     /// `--nodes=1,2,4` is read.
@@ -71,6 +73,8 @@ behaviours! {
     EarlyCpuOptionConflict: since(23, 11),
     /// `--gres-flags` takes the words about sharing.
     GresSharingFlags: since(23, 11),
+    /// A cluster may let a job's shards or MPS come from several GPUs of a node.
+    SharesSpanGpus: since(23, 11),
     /// `--gpu-bind` takes `map` and `mask`.
     ShortGpuBindings: since(23, 11),
     /// `gpu=2` is read, and the optional prefix is `gres/` in place of `gres:`.
@@ -99,6 +103,8 @@ behaviours! {
     ExcessNodesWait: since(25, 11),
     /// `--sockets-per-node` and `--cores-per-socket` also set `--hint` aside.
     LayoutBeatsHint: since(25, 11),
+    /// A heterogeneous job is refused if a limit would keep a component waiting, and limits per job hold for each alone.
+    ComponentsMustBeRunnable: since(26, 5),
     /// `--exclusive=allocation` is read.
     ExclusiveAllocation: since(26, 5),
     /// `--gpus-per-node` cannot be used with GPUs in `--gres`.

@@ -37,6 +37,8 @@ pub enum Unknown {
     Nodes(Hardware),
     /// Which nodes have this generic resource, other than GPUs.
     Gres(String),
+    /// Whether a job's shards or MPS may come from several GPUs of a node.
+    GpuSharing,
     /// Whether this QOS exists.
     Qos(String),
     /// The QOS of a job that names none, which this partition restricts.
@@ -120,6 +122,7 @@ impl Unknown {
             Self::Nodes(Hardware::Names) => "the database does not name every node".into(),
             Self::Nodes(hardware) => format!("the database does not state {} of every node", hardware.describe().0),
             Self::Gres(name) => format!("the database does not say which nodes have `{name}`"),
+            Self::GpuSharing => "the database does not say whether a job may have shares of several GPUs".into(),
             Self::Qos(name) => format!("the database lists no QOS, so `{name}` may not exist"),
             Self::DefaultQos(partition) => {
                 format!("`{partition}` allows only some QOS, and the database states no default one")
@@ -135,7 +138,9 @@ impl Unknown {
             Self::Reservation => "reservations come and go, so the database holds none".into(),
             Self::SubmitPlugin => "a submit plug-in may change or refuse the job, and no site rule describes it".into(),
             Self::ForeignDirectives => "sbatch also reads `#PBS` and `#BSUB` lines, which are not checked".into(),
-            Self::HeterogeneousJob => "each component of a heterogeneous job is judged alone, and not their sum".into(),
+            Self::HeterogeneousJob => {
+                "it is not certain that the components of a heterogeneous job fit together".into()
+            }
             Self::PluginOption(name) => format!("`--{name}` needs a plug-in that the database does not list"),
             Self::Unmodelled(name) => format!("`--{name}` can stop a job in ways that are not modelled"),
         }
@@ -150,7 +155,7 @@ impl Unknown {
             Self::TimeLimit(_) => "the time limit",
             Self::Nodes(Hardware::Names) => "the node names",
             Self::Nodes(hardware) => hardware.describe().0,
-            Self::Gres(_) => "the generic resources",
+            Self::Gres(_) | Self::GpuSharing => "the generic resources",
             Self::Qos(_) | Self::DefaultQos(_) => "the QOS",
             Self::Account(_) | Self::DefaultAccount(_) => "the account",
             Self::Groups(_) => "your access",
@@ -173,6 +178,7 @@ impl Unknown {
             Self::TimeLimit(partition) => format!("partitions.{partition}.max_time"),
             Self::Nodes(hardware) => format!("nodes.*.{}", hardware.describe().1),
             Self::Gres(_) => "nodes.*.gres".into(),
+            Self::GpuSharing => "settings.select_parameters".into(),
             Self::Qos(_) => "qos".into(),
             Self::DefaultQos(_) => "readers.*.default_qos".into(),
             Self::Account(_) => "accounts".into(),
@@ -203,6 +209,7 @@ impl Unknown {
             Self::TimeLimit(_) => kind == FaultKind::TimeLimit,
             Self::Nodes(hardware) => hardware.describe().2.contains(&kind),
             Self::Gres(_) => matches!(kind, FaultKind::Gres | FaultKind::ResourceLimit),
+            Self::GpuSharing => kind == FaultKind::ResourceLimit,
             Self::Qos(_) | Self::DefaultQos(_) => kind == FaultKind::Qos || is_of_limits,
             Self::Account(_) | Self::DefaultAccount(_) => {
                 matches!(kind, FaultKind::Account | FaultKind::Qos) || is_of_limits

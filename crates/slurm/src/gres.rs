@@ -26,6 +26,11 @@ impl Gres {
         self.name == "gpu"
     }
 
+    /// Whether a resource of this name is a share of a GPU.
+    pub fn is_gpu_share(name: &str) -> bool {
+        matches!(name, "shard" | "mps")
+    }
+
     /// Reads a node's list as `scontrol` and `slurm.conf` give it: `gpu:a100:4(S:0-1),tmp:no_consume:1T` or `(null)`.
     pub fn parse_list(text: &str) -> Result<Vec<Self>, ParseError> {
         split_list(text).filter(|item| !matches!(*item, "(null)" | "N/A" | "none")).map(str::parse).collect()

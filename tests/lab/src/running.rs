@@ -10,6 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use import::scheduler::{SHOW_ASSOCIATIONS, SHOW_QOS};
 use tempfile::TempDir;
 
 use crate::{
@@ -24,15 +25,11 @@ const LEAST_SHARE: usize = 20;
 
 const DUMPS: [(&str, &str); 6] = [
     ("scontrol-show-config.txt", "scontrol show config"),
-    ("scontrol-show-node.txt", "scontrol --all show node"),
+    ("scontrol-show-node.txt", "scontrol --all --details show node"),
     ("scontrol-show-partition.txt", "scontrol --all show partition"),
-    ("sacctmgr-show-qos.txt", "sacctmgr -P show qos"),
+    ("sacctmgr-show-qos.txt", SHOW_QOS),
     ("sacctmgr-show-user.txt", "sacctmgr -P show user"),
-    (
-        "sacctmgr-show-assoc.txt",
-        "sacctmgr -P show assoc format=Cluster,Account,User,Partition,ParentName,QOS,DefaultQOS,MaxWall,MaxTRES,\
-         MaxTRESPerNode,MaxTRESMins,MaxJobs,MaxSubmit,GrpTRES,GrpTRESRunMins,GrpJobs,GrpSubmit",
-    ),
+    ("sacctmgr-show-assoc.txt", SHOW_ASSOCIATIONS),
 ];
 
 pub(crate) struct Lab {

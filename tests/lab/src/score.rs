@@ -125,6 +125,27 @@ mod tests {
     }
 
     #[test]
+    fn a_verdict_on_a_feature_is_slurms_or_is_said_to_be_in_doubt() {
+        let recordings = Recording::find(&PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("features")).unwrap();
+        assert!(recordings.len() >= 5);
+        for recording in recordings {
+            let (cluster, cases) = (recording.cluster().unwrap(), recording.cases().unwrap());
+            let (mut in_doubt, mut differing) = (0, 0);
+            for (script, real) in &cases {
+                let ours = admit(&cluster, None, &Request::from_script(&script.script, &cluster, Mode::default()));
+                let [runs, ran] = [ours.verdict, real.verdict].map(|verdict| verdict == Verdict::Accepted);
+                let is_in_doubt = runs && !ours.gaps.is_empty();
+                assert!(runs == ran || is_in_doubt, "{recording}: {}{real}\n{ours:?}", script.script);
+                in_doubt += usize::from(is_in_doubt);
+                differing += usize::from(ours.verdict != real.verdict && !is_in_doubt);
+            }
+            let counts = format!("{recording}: of {}, {in_doubt} are in doubt and {differing} differ", cases.len());
+            println!("{counts}");
+            assert!(in_doubt * 12 <= cases.len() && differing * 200 <= cases.len(), "{counts}");
+        }
+    }
+
+    #[test]
     fn every_verdict_on_the_named_clusters_is_slurms() {
         let scores = scores("clusters");
         assert!(scores.len() >= 2);

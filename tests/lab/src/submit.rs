@@ -42,6 +42,10 @@ fn submit(script: &str, log: &mut BufReader<File>) -> Result<Answer> {
     if !status.success() {
         let detail = brief(&String::from_utf8_lossy(&stderr));
         ensure!(!detail.contains("Socket timed out"), "the controller did not answer");
+        // A refused heterogeneous job can leave a component behind.
+        if script.contains("hetjob") {
+            clear()?;
+        }
         return Ok(Answer { verdict: Verdict::Rejected, detail });
     }
     let job: u32 = String::from_utf8(stdout)?.trim().parse().context("sbatch gave no job")?;
@@ -50,6 +54,12 @@ fn submit(script: &str, log: &mut BufReader<File>) -> Result<Answer> {
     let records = administer("scontrol", &["--oneliner", "show", "job", &job.to_string()])?;
     let field = |record, name| field(record, name).unwrap_or("-");
     let answer = match records.lines().find(|record| field(record, "NodeList") != "-") {
+        // When one component of a heterogeneous job fails to start, Slurm requeues those that did.
+        _ if records.lines().any(|record| field(record, "HetJobId") != "-" && field(record, "NodeList") == "-")
+            && has_started =>
+        {
+            Answer { verdict: Verdict::NeverRuns, detail: "Requeued".into() }
+        }
         None if !has_started => Answer { verdict: Verdict::NeverRuns, detail: field(&records, "Reason").into() },
         placed => {
             let record = placed.unwrap_or(&records);
@@ -57,11 +67,15 @@ fn submit(script: &str, log: &mut BufReader<File>) -> Result<Answer> {
             Answer { verdict: Verdict::Accepted, detail: JOB_FIELDS.map(value).join(" ") }
         }
     };
+    clear()?;
+    Ok(answer)
+}
+
+fn clear() -> Result<()> {
     administer("scancel", &["--user=alice"])?;
     wait_until("the nodes to be idle", || {
         Ok(administer("sinfo", &["-aNho", "%t"])?.lines().all(|state| ["idle", "plnd"].contains(&state)))
-    })?;
-    Ok(answer)
+    })
 }
 
 /// Whether the job starts. It has not if the main scheduler has begun two passes since it came, and backfill one.

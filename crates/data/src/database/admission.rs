@@ -1,6 +1,6 @@
 //! The cluster in the form that `crates/slurm` judges.
 
-use slurm::{Enforce, Gres, SelectParameters};
+use slurm::{Enforce, GpuSharing, Gres, HostList, SelectParameters};
 
 use super::groups::Group;
 use crate::schema::{self, ClusterFile, Resources, entries, items};
@@ -13,12 +13,13 @@ pub(super) fn cluster<'a>(
     let unknown = schema::Settings::default();
     let settings = file.settings.as_ref().unwrap_or(&unknown);
     let license = |(name, count): (&String, &u32)| slurm::License { name: name.clone(), count: Some((*count).into()) };
+    let nodes: Vec<_> = groups.into_iter().map(nodes).collect();
     slurm::Cluster {
         name: name.to_owned(),
         version: file.scheduler_version.as_ref().and_then(|version| version.parse().ok()),
         settings: self::settings(settings),
-        nodes: groups.into_iter().map(nodes).collect(),
-        partitions: entries(&file.partitions).map(partition).collect(),
+        partitions: entries(&file.partitions).map(|(name, own)| partition(name, own, &nodes)).collect(),
+        nodes,
         qos: entries(&file.qos).map(qos).collect(),
         accounts: entries(&file.accounts).map(account).collect(),
         readers: entries(&file.readers).map(reader).collect(),
@@ -45,6 +46,7 @@ fn settings(own: &schema::Settings) -> slurm::Settings {
         enforce: own.enforce.as_ref().map(|words| Enforce::parse(&words.join(","))),
         select_type: own.select_type,
         select_parameters: select_parameters(&own.select_parameters),
+        gpu_sharing: own.select_parameters.as_ref().map(|words| GpuSharing::parse(&words.join(","))),
         shares: shares(&own.shares),
         max_array_size: wide(own.max_array_size),
         max_array_tasks: wide(own.max_array_tasks),
@@ -89,15 +91,18 @@ fn nodes(group: &Group) -> slurm::NodeGroup {
         tmp_disk: own.tmp_disk,
         features: own.features.clone(),
         gres: gpus.map(|gpus| [&gpus, items(&own.gres)].concat()),
+        gres_per_gpu: items(&own.gres_per_gpu).to_vec(),
         weight: wide(own.weight),
     }
 }
 
-fn partition((name, own): (&String, &schema::Partition)) -> slurm::Partition {
+fn partition(name: &String, own: &schema::Partition, groups: &[slurm::NodeGroup]) -> slurm::Partition {
+    let lists_none = own.nodes.as_ref().is_some_and(HostList::is_empty);
     slurm::Partition {
         name: name.clone(),
         default: own.default,
         hidden: own.hidden.unwrap_or_default(),
+        is_empty: lists_none && groups.iter().all(|group| !group.partitions.contains(name)),
         state: own.state,
         default_time: own.default_time,
         max_time: own.limits.max_time,
@@ -149,6 +154,7 @@ fn qos((name, own): (&String, &schema::Qos)) -> slurm::Qos {
         flags: list(&own.flags),
         limits: limits(&own.limits),
         usage_factor: own.usage_factor,
+        limit_factor: own.limit_factor,
     }
 }
 

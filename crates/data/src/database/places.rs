@@ -26,6 +26,7 @@ pub(super) fn span_of(cluster: &ClusterData, fact: &Fact) -> Option<Span> {
                 NodeFact::TmpDisk => &["tmp_disk"],
                 NodeFact::Features => &["features"],
                 NodeFact::Gres => &["gpus", "gres"],
+                NodeFact::GpuShares => &["gres_per_gpu", "gres"],
             };
             keys.iter().find_map(|key| origin.at(&[key]).span()).or_else(|| origin.span())
         }

@@ -11,7 +11,7 @@ section! {
     pub struct Partition {
         /// What it is for.
         description: String,
-        /// Its hosts, the names of hand-written node groups, or `ALL`.
+        /// Its hosts, the names of hand-written node groups, or `ALL`. `[]` says that it has none.
         nodes: HostList,
         /// Whether jobs that name no partition go here.
         default: bool,
@@ -91,6 +91,8 @@ section! {
         priority: u32,
         /// `UsageFactor`, which multiplies the charge.
         usage_factor: f64,
+        /// `LimitFactor`, which multiplies the `per_job` and `group` limits of accounts, and of readers' uses of them.
+        limit_factor: f64,
         ..limits: Limits,
         ..approval: Approval,
     }

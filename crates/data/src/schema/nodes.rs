@@ -73,6 +73,8 @@ section! {
         gpus: Gpus,
         /// Other generic resources, such as `shard:16`.
         gres: Vec<Gres>,
+        /// The shards or MPS of each GPU, such as `[shard:12, shard:4]`. The default is Slurm's: an even split.
+        gres_per_gpu: Vec<Gres>,
         /// The GPUs' model in the catalogue or in `gpu_models`. It wins over the model of their GRES type.
         gpu_model: String,
         /// The memory of each GPU, where the model leaves it open.

@@ -26,7 +26,12 @@ use super::{Input, Log, Remote};
 /// Hidden partitions and powered-down nodes too, so that the answer does not depend on who asks, or when.
 const SHOW_NODES: &str = "scontrol --all --future --details show node";
 const SHOW_PARTITIONS: &str = "scontrol --all show partition";
-const SHOW_ASSOCIATIONS: &str = "sacctmgr -P show assoc format=Cluster,Account,User,Partition,ParentName,QOS,DefaultQOS,\
+/// The command that lists QOS. The usual columns lack `LimitFactor`.
+pub const SHOW_QOS: &str = "sacctmgr -P show qos format=Name,Priority,Flags,UsageFactor,LimitFactor,GrpTRES,GrpTRESRunMins,\
+    GrpJobs,GrpSubmit,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPerUser,MaxJobsPerUser,MaxSubmitJobsPerUser,\
+    MaxTRESPerAccount,MaxJobsPerAccount,MaxSubmitJobsPerAccount,MinTRES";
+/// The command that lists accounts and their users.
+pub const SHOW_ASSOCIATIONS: &str = "sacctmgr -P show assoc format=Cluster,Account,User,Partition,ParentName,QOS,DefaultQOS,\
     MaxWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxJobs,MaxSubmit,GrpTRES,GrpTRESRunMins,GrpJobs,GrpSubmit";
 
 /// The user whose accounts become the typical reader's.
@@ -77,7 +82,7 @@ impl Records {
         let settings = Self::read(&dumps, NODE_LOAD, log)?;
         dumps.extend(ask(remote, &[SHOW_NODES, SHOW_PARTITIONS])?);
         if settings.of(Kind::Settings).iter().any(|record| record.text("AccountingStorageType").ends_with("slurmdbd")) {
-            dumps.extend(ask(remote, &["sacctmgr -P show qos", SHOW_ASSOCIATIONS, "sacctmgr -P show user"])?);
+            dumps.extend(ask(remote, &[SHOW_QOS, SHOW_ASSOCIATIONS, "sacctmgr -P show user"])?);
             match remote.run("scontrol show licenses", "") {
                 Ok(licenses)
                     if ["LicenseName=", read::NO_LICENSES].iter().any(|sign| licenses.text().contains(sign)) =>

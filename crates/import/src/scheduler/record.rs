@@ -106,7 +106,7 @@ impl Kind {
                 Vocabulary::of(&[&["NodeName", "Name", "Type", "File", "MultipleFiles", "Count"]]),
                 Vocabulary::of(&[PARTITION, SHARES]),
                 Vocabulary::of(&[&["LicenseName", "Total"]]),
-                Vocabulary::of(&[&["Name", "Flags", "Priority", "UsageFactor"], LIMITS]),
+                Vocabulary::of(&[&["Name", "Flags", "Priority", "UsageFactor", "LimitFactor"], LIMITS]),
                 Vocabulary::of(&[ASSOCIATION, LIMITS]),
             ]
         });

@@ -89,9 +89,17 @@ pub(super) fn refusing_list(partition: &Partition, identity: &Identity, shape: &
     }
 }
 
+pub(super) fn no_nodes(trial: &Trial) -> Finding {
+    let message = format!("{} has no nodes", trial.place());
+    refuse(trial, FaultKind::Partition, PartitionFact::Nodes, &[Opt::Partition], message)
+}
+
 /// The job's nodes and CPUs against the partition's limits and totals.
 pub(super) fn size(trial: &Trial) -> Option<Finding> {
     let (shape, partition) = (trial.shape, trial.partition);
+    if partition.is_empty {
+        return Some(no_nodes(trial));
+    }
     let total = |each: &dyn Fn(&NodeGroup) -> Option<u64>| {
         trial.groups.iter().try_fold(0u64, |sum, (_, group)| {
             Some(sum.saturating_add(group.node_count()?.saturating_mul(each(group)?)))

@@ -1,10 +1,12 @@
 //! What one node of each group can give a job, or why it can give nothing.
 
 use super::{
+    access,
     demand::Demand,
     lack::{self, Lack},
     needs::Needs,
     shape::{Memory, Shape},
+    sharing,
     trial::Trial,
 };
 use crate::{
@@ -32,6 +34,9 @@ pub(crate) struct Offer<'a> {
 
 /// The offers of the partition's groups, or why there is none.
 pub(crate) fn offers<'a>(trial: &Trial<'a>, needs: &Needs) -> Result<Vec<Offer<'a>>, Finding> {
+    if trial.partition.is_empty {
+        return Err(access::no_nodes(trial));
+    }
     let (mut offers, mut lacks) = (Vec::new(), Vec::new());
     for &(index, group) in trial.groups.iter() {
         match offer(trial, needs, index, group) {
@@ -45,7 +50,11 @@ pub(crate) fn offers<'a>(trial: &Trial<'a>, needs: &Needs) -> Result<Vec<Offer<'
             }
         }
     }
-    if offers.is_empty() { Err(lack::of_partition(trial, needs, &lacks)) } else { Ok(offers) }
+    if offers.is_empty() {
+        Err(lack::of_partition(trial, needs, &lacks))
+    } else {
+        sharing::narrow(trial, needs, offers)
+    }
 }
 
 fn count_among(group: &NodeGroup, list: Option<&HostList>) -> u64 {
@@ -106,6 +115,9 @@ pub(super) fn lists_gres(cluster: &Cluster, demand: &Demand) -> bool {
 fn stock(trial: &Trial, group: &NodeGroup, demand: &Demand) -> u64 {
     let is_it = |gres: &&crate::Gres| gres.name == demand.name;
     let Some(list) = group.gres.as_ref().filter(|_| lists_gres(trial.cluster, demand)) else { return PLENTY };
+    if let Some(shares) = sharing::stock(group, demand) {
+        return shares;
+    }
     let matching = list.iter().filter(is_it).filter(|gres| demand.kind.is_none() || gres.kind == demand.kind);
     matching.fold(0, |sum: u64, gres| sum.saturating_add(gres.count))
 }

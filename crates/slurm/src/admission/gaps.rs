@@ -8,6 +8,7 @@ use super::{
     names::{find_license, knows_all},
     search::Search,
     shape::{CPU_OPTIONS, MEMORY_OPTIONS, NODE_OPTIONS, Shape},
+    sharing,
     trial::Groups,
 };
 use crate::{Cluster, Gap, Hardware, NodeGroup, OptionName as Opt, Partition, Unknown, gap, options::GPU_OPTIONS};
@@ -23,6 +24,9 @@ pub(crate) fn find(trials: &Trials, in_page: bool, gaps: &mut Vec<Gap>) {
         finder.nodes(partition);
         finder.time(partition);
         finder.access(partition);
+    }
+    if job.is_some_and(|job| sharing::rests_on_settings(search.cluster, job)) {
+        finder.note(Unknown::GpuSharing, &[Opt::Gres, Opt::TresPerTask]);
     }
     finder.identity(in_page);
     finder.names(unconfirmed_hosts);
@@ -68,7 +72,7 @@ impl<'a> Finder<'a, '_> {
         let (asked, all) = (asked_of_nodes(shape, self.job), self.search.groups(partition));
         if all.iter().any(|(index, _)| index.is_none()) {
             // A fragment that asks nothing of nodes makes no claim about them.
-            if !shape.fragment || !asked.is_empty() || !shape.demands.is_empty() {
+            if !partition.is_empty && (!shape.fragment || !asked.is_empty() || !shape.demands.is_empty()) {
                 self.note(Unknown::PartitionNodes(partition.name.clone()), &[Opt::Partition]);
             }
             return;

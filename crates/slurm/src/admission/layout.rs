@@ -5,6 +5,7 @@ use super::{
     needs::Needs,
     policy::Usage,
     shape::Memory,
+    sharing,
     trial::Trial,
 };
 use crate::{AllocationUnit, OptionName as Opt, behaviour::Behaviour};
@@ -147,7 +148,11 @@ impl<'a> Run<'a> {
     /// The resources on each node: name, type and count. A whole node comes with all that it has.
     pub(super) fn resources(&self, trial: &Trial<'a>, is_whole: bool) -> Vec<(&'a str, Option<&'a str>, u64)> {
         match self.offer.group.gres.as_ref().filter(|_| is_whole) {
-            Some(all) => all.iter().map(|gres| (&*gres.name, gres.kind.as_deref(), gres.count)).collect(),
+            Some(all) => all
+                .iter()
+                .filter(|gres| sharing::comes_with_node(trial.shape, gres))
+                .map(|gres| (&*gres.name, gres.kind.as_deref(), gres.count))
+                .collect(),
             None => trial
                 .shape
                 .demands

@@ -8,6 +8,7 @@ mod access;
 mod demand;
 mod fit;
 pub(crate) mod gaps;
+pub(crate) mod heterogeneous;
 mod identity;
 mod job;
 mod lack;
@@ -20,6 +21,7 @@ mod quirks;
 mod roll;
 mod search;
 mod shape;
+mod sharing;
 pub(crate) mod site;
 mod trial;
 
@@ -60,6 +62,7 @@ impl Judge<'_> {
     /// What each component gets, or the errors.
     pub(crate) fn jobs(self, request: &Request) -> Result<Vec<Job>, Vec<Finding>> {
         let (mut findings, jobs) = self.judge(request, |_| {});
+        heterogeneous::judge(self, request, &mut findings);
         findings.retain(Finding::is_error);
         if findings.is_empty() { Ok(jobs) } else { Err(findings) }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::shape::Shape;
+use super::{shape::Shape, sharing};
 use crate::{
     Cluster, Fact, FaultKind, Finding, HostList, License, NodeGroup, OptionName as Opt, SelectType, SettingFact,
     Verdict,
@@ -15,6 +15,7 @@ use crate::{
 pub(super) fn check(cluster: &Cluster, shape: &Shape, is_queued: bool, findings: &mut Vec<Finding>) {
     findings.extend(check_array(cluster, shape));
     findings.extend(check_select_type(cluster, shape));
+    findings.extend(sharing::conflict(cluster, shape));
     check_licenses(cluster, shape, findings);
     check_gres(cluster, shape, is_queued, findings);
     check_features(cluster, shape, findings);
@@ -42,7 +43,7 @@ pub(super) fn suggest(finding: Finding, shape: &Shape, option: Opt, wrong: &str,
 /// Whether the cluster's nodes are all listed, each with the fact that `has` looks for.
 pub(super) fn knows_all(cluster: &Cluster, has: impl Fn(&NodeGroup) -> bool) -> bool {
     let listed: BTreeSet<&String> = cluster.nodes.iter().flat_map(|group| &group.partitions).collect();
-    let lists_all = cluster.partitions.iter().all(|partition| listed.contains(&partition.name));
+    let lists_all = cluster.partitions.iter().all(|partition| partition.is_empty || listed.contains(&partition.name));
     lists_all && !cluster.nodes.is_empty() && cluster.nodes.iter().all(has)
 }
 

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Who set a limit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Owner<'a> {
     /// A partition. Its limits hold beside the others, and set none of them aside.
     Partition(&'a str),
@@ -52,6 +52,8 @@ pub(crate) struct Scope {
     words: &'static str,
     /// Every account up the tree applies its own, where otherwise the nearest wins.
     is_shared: bool,
+    /// A QOS's `LimitFactor` multiplies those of accounts and associations.
+    is_factored: bool,
 }
 
 const fn scope(
@@ -60,20 +62,24 @@ const fn scope(
     words: &'static str,
     is_shared: bool,
 ) -> Scope {
-    Scope { amounts, fact, words, is_shared }
+    Scope { amounts, fact, words, is_shared, is_factored: false }
+}
+
+const fn factored(scope: Scope) -> Scope {
+    Scope { is_factored: true, ..scope }
 }
 
 pub(crate) const MINIMUM: Scope = scope(|limits| &limits.min_per_job, LimitFact::MinPerJob, "per job", false);
 pub(crate) const PER_USER: Scope = scope(|limits| &limits.per_user, LimitFact::PerUser, "per user", false);
 pub(crate) const PER_ACCOUNT: Scope = scope(|limits| &limits.per_account, LimitFact::PerAccount, "per account", false);
-pub(crate) const GROUP: Scope = scope(|limits| &limits.group, LimitFact::Group, "over all its jobs", true);
+pub(crate) const GROUP: Scope = factored(scope(|limits| &limits.group, LimitFact::Group, "over all its jobs", true));
 const PER_NODE: Scope = scope(|limits| &limits.per_node, LimitFact::PerNode, "per node", false);
 const TOTALS: [Scope; 4] =
-    [scope(|limits| &limits.per_job, LimitFact::PerJob, "per job", false), PER_USER, PER_ACCOUNT, GROUP];
-const MINUTES: [Scope; 2] = [
-    scope(|limits| &limits.minutes_per_job, LimitFact::MinutesPerJob, "per job", false),
-    scope(|limits| &limits.group_running_minutes, LimitFact::GroupRunningMinutes, "over all its jobs", true),
-];
+    [factored(scope(|limits| &limits.per_job, LimitFact::PerJob, "per job", false)), PER_USER, PER_ACCOUNT, GROUP];
+const RUNNING_MINUTES: Scope =
+    scope(|limits| &limits.group_running_minutes, LimitFact::GroupRunningMinutes, "over all its jobs", true);
+const MINUTES: [Scope; 2] =
+    [scope(|limits| &limits.minutes_per_job, LimitFact::MinutesPerJob, "per job", false), RUNNING_MINUTES];
 
 /// The amounts that a job uses, by the names of [`Tres`].
 #[derive(Clone, Debug, Default)]
@@ -110,12 +116,44 @@ impl Usage<'_> {
     }
 }
 
+impl std::iter::Sum for Usage<'_> {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        let add = |mut sum: Self, other: Self| {
+            sum.cpus = sum.cpus.saturating_add(other.cpus);
+            sum.memory = sum.memory.into_iter().chain(other.memory).reduce(u64::saturating_add);
+            sum.nodes = sum.nodes.saturating_add(other.nodes);
+            sum.billing = sum.billing.saturating_add(other.billing);
+            sum.gres.extend(other.gres);
+            sum.licenses.extend(other.licenses);
+            sum
+        };
+        all.fold(Self::default(), add)
+    }
+}
+
+/// A `LimitFactor`.
+#[derive(Clone, Copy, Debug)]
+struct Factor<'a> {
+    qos: Owner<'a>,
+    value: f64,
+    /// Slurm counts the nodes that a job may have by the factor of the QOS that takes precedence alone.
+    raises_nodes: bool,
+}
+
+impl Factor<'_> {
+    fn apply(self, tres: &str, limit: u64) -> u64 {
+        let product = (limit as f64 * self.value) as u64;
+        if tres == "node" && !self.raises_nodes { product.min(limit) } else { product }
+    }
+}
+
 /// The limits on one job, from those that win to those that yield.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Policy<'a> {
     own: Option<(Owner<'a>, &'a Limits)>,
     layers: Vec<(Owner<'a>, &'a Limits)>,
     tracked: Option<&'a [String]>,
+    factor: Option<Factor<'a>>,
     /// Whether a job over a limit is refused, and not left in the queue.
     pub refuses: bool,
 }
@@ -140,8 +178,21 @@ impl<'a> Policy<'a> {
             identity.association.map(|(index, own)| (Owner::Association(reader, index, &own.account), &own.limits)),
         );
         layers.extend(identity.lineage.iter().map(|account| (Owner::Account(&account.name), &account.limits)));
+        let factor = qos.clone().enumerate().find_map(|(rank, (qos, partition))| {
+            Some(Factor { qos: Owner::Qos(&qos.name, partition), value: qos.limit_factor?, raises_nodes: rank == 0 })
+        });
         let refuses = qos.into_iter().any(|(qos, _)| qos.has_flag("DenyOnLimit"));
-        Self { own, layers, tracked: cluster.settings.tracked_tres.as_deref(), refuses: refuses || own.is_some() }
+        Self {
+            own,
+            layers,
+            tracked: cluster.settings.tracked_tres.as_deref(),
+            factor: factor.filter(|factor| factor.value > 0.0),
+            refuses: refuses || own.is_some(),
+        }
+    }
+
+    fn factor_on(&self, scope: &Scope, owner: Owner) -> Option<Factor<'a>> {
+        self.factor.filter(|_| scope.is_factored && matches!(owner, Owner::Association(..) | Owner::Account(_)))
     }
 
     /// The limits in force in one scope: owner, resource and amount.
@@ -151,18 +202,32 @@ impl<'a> Policy<'a> {
             amounts(limits).0.iter().filter_map(move |(name, count)| Some((owner, name.as_str(), count.get()?)))
         });
         own.chain(self.layers.iter().enumerate().flat_map(move |(index, &(owner, limits))| {
+            let factor = self.factor_on(scope, owner);
             amounts(limits).0.iter().filter_map(move |(name, count)| {
                 let overrides = |(earlier, limits): &(Owner, &Limits)| {
                     (!is_shared || earlier.is_qos()) && amounts(limits).get(name).is_some()
                 };
                 let is_tracked = !name.contains('/') || self.tracked.is_none_or(|tracked| holds(tracked, name));
-                (is_tracked && !self.layers[..index].iter().any(overrides)).then_some((
-                    owner,
-                    name.as_str(),
-                    count.get()?,
-                ))
+                let amount = count.get().filter(|_| is_tracked && !self.layers[..index].iter().any(overrides))?;
+                Some((owner, name.as_str(), factor.map_or(amount, |factor| factor.apply(name, amount))))
             })
         }))
+    }
+
+    /// Whether the job counts towards an owner's limits, even those that others set aside for it.
+    pub(super) fn is_under(&self, owner: Owner) -> bool {
+        self.own.iter().chain(&self.layers).any(|(own, _)| match (*own, owner) {
+            (Owner::Qos(own, _), Owner::Qos(name, _)) => own == name,
+            (own, owner) => own == owner,
+        })
+    }
+
+    pub(super) fn limits_memory(&self) -> bool {
+        TOTALS.iter().flat_map(|scope| self.in_force(scope)).any(|(_, name, _)| name == "mem")
+    }
+
+    pub(super) fn limits_running_minutes(&self) -> bool {
+        self.in_force(&RUNNING_MINUTES).next().is_some()
     }
 
     /// The types of GPU that have a ceiling of their own.
@@ -238,20 +303,53 @@ impl<'a> Policy<'a> {
         own.into_iter().chain([user, account, first(group)].into_iter().flatten()).collect()
     }
 
+    /// A finding that cites a limit, and the factor that has changed it.
+    fn breach(&self, kind: FaultKind, scope: &Scope, owner: Owner, name: &str, message: String) -> Finding {
+        let mut finding = Finding::rejected(kind, message).citing([owner.fact((scope.fact)(name.into()))]);
+        if let Some(Factor { qos, value, .. }) = self.factor_on(scope, owner) {
+            finding.message += &format!(" with {}, whose limit factor is {value}", qos.describe());
+            finding.facts.push(qos.fact(LimitFact::LimitFactor));
+        }
+        finding
+    }
+
+    /// The limits of one scope that are below what `used` gives for their owner and resource.
+    fn excesses(
+        &self,
+        shape: &Shape,
+        scope: &Scope,
+        used: impl Fn(Owner, &str) -> Option<u64>,
+    ) -> impl Iterator<Item = Finding> {
+        self.in_force(scope).filter_map(move |(owner, name, most)| {
+            let [used, most] = amounts(name, [used(owner, name).filter(|used| *used > most)?, most]);
+            let message = format!("the job needs {used}, but {} allows {most} {}", owner.describe(), scope.words);
+            let (kind, options) = resource(name);
+            Some(shape.component.blame(self.breach(kind, scope, owner, name, message), options))
+        })
+    }
+
+    /// The limits on several jobs together that are broken, where `total` gives the usage that counts towards each.
+    pub(super) fn shared_breaches<'u>(
+        &self,
+        shape: &Shape,
+        total: impl Fn(Owner, &LimitFact) -> Usage<'u>,
+    ) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for scope in [&PER_USER, &PER_ACCOUNT, &GROUP] {
+            findings
+                .extend(self.excesses(shape, scope, |owner, name| total(owner, &(scope.fact)(name.into())).get(name)));
+        }
+        findings
+    }
+
     /// The limits that a job with this usage breaks.
     pub(super) fn breaches(&self, shape: &Shape, usage: &Usage, time: Option<Duration>) -> Vec<Finding> {
         let mut findings = Vec::new();
         let breach = |kind, scope: &Scope, owner: Owner, name: &str, message: String| {
-            let finding = Finding::rejected(kind, message).citing([owner.fact((scope.fact)(name.into()))]);
-            shape.component.blame(finding, resource(name).1)
+            shape.component.blame(self.breach(kind, scope, owner, name, message), resource(name).1)
         };
         for (scope, nodes) in TOTALS.iter().map(|scope| (scope, 1)).chain([(&PER_NODE, usage.nodes.max(1))]) {
-            for (owner, name, most) in self.in_force(scope) {
-                let Some(used) = usage.get(name).map(|used| used / nodes).filter(|used| *used > most) else { continue };
-                let [used, most] = amounts(name, [used, most]);
-                let message = format!("the job needs {used}, but {} allows {most} {}", owner.describe(), scope.words);
-                findings.push(breach(resource(name).0, scope, owner, name, message));
-            }
+            findings.extend(self.excesses(shape, scope, |_, name| Some(usage.get(name)? / nodes)));
         }
         for scope in &MINUTES {
             for (owner, name, most) in self.in_force(scope) {

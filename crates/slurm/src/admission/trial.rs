@@ -130,13 +130,16 @@ impl<'a> Trial<'a> {
         // A partition that is down does not look at a job's size.
         let size_fault = if down.is_none() { access::size(self) } else { None };
         let is_parked = size_fault.as_ref().is_some_and(|fault| {
-            let is_cpus = fault.kind == FaultKind::CpuLimit;
+            let is_cpus = fault.kind == FaultKind::CpuLimit || self.partition.is_empty;
             shape.version.has(if is_cpus { Behaviour::ExcessCpusWait } else { Behaviour::ExcessNodesWait })
         });
-        outcome.add(Stage::Partition, partition_verdict, size_fault);
+        let names_stranger = size_fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::NodeList);
+        outcome.add(Stage::Partition, if names_stranger { Verdict::Rejected } else { partition_verdict }, size_fault);
         outcome.add(Stage::Partition, partition_verdict, access::time(self, time));
         outcome.add(Stage::Partition, partition_verdict, memory_fault);
         let is_list = shape.component.text(Opt::Partition).is_some_and(|names| names.contains(','));
+        // In a list, a partition with no nodes is passed over.
+        let is_parked = is_parked && !(is_list && self.partition.is_empty);
         outcome.is_waiting &= is_parked || !shape.version.has(Behaviour::NodesAlwaysTested) && !is_list;
         outcome.add(Stage::Partition, partition_verdict, access::membership(self));
         outcome.add(Stage::Policy, Verdict::Rejected, access::spread(self, needs.min_nodes));

@@ -54,6 +54,8 @@ pub struct Qos {
     pub limits: Limits,
     /// `UsageFactor`, which multiplies the charge.
     pub usage_factor: Option<f64>,
+    /// `LimitFactor`, which multiplies the `per_job` and `group` limits of accounts and associations.
+    pub limit_factor: Option<f64>,
 }
 
 impl Qos {

@@ -58,6 +58,7 @@ impl Fact {
 #[serde(rename_all = "snake_case")]
 pub enum SettingFact {
     SelectType,
+    SelectParameters,
     Shares(ShareFact),
     MaxArraySize,
     MaxArrayTasks,
@@ -92,6 +93,8 @@ pub enum NodeFact {
     Features,
     /// Its GPUs and other generic resources.
     Gres,
+    /// The shards or MPS of its GPUs.
+    GpuShares,
 }
 
 /// A field of [`Partition`](crate::Partition).
@@ -151,6 +154,8 @@ pub enum LimitFact {
     AccountSubmit,
     GroupJobs,
     GroupSubmit,
+    /// That of a [`Qos`](crate::Qos).
+    LimitFactor,
 }
 
 /// A field of [`SiteRule`](crate::SiteRule).

@@ -25,7 +25,7 @@ pub struct Cluster {
     pub version: Option<Version>,
     /// What `slurm.conf` says about admission.
     pub settings: Settings,
-    /// The nodes. A partition that no group names has unknown nodes.
+    /// The nodes. A partition that no group names has unknown nodes, unless it [is empty](Partition::is_empty).
     pub nodes: Vec<NodeGroup>,
     /// The partitions.
     pub partitions: Vec<Partition>,

@@ -34,6 +34,8 @@ pub struct NodeGroup {
     pub features: Option<Vec<String>>,
     /// GPUs and other generic resources on each node. `Some` and empty means none.
     pub gres: Option<Vec<Gres>>,
+    /// The shards or MPS of each GPU that has any. Empty means that the GPUs divide those of `gres` evenly.
+    pub gres_per_gpu: Vec<Gres>,
     /// `Weight`: Slurm tries the lightest nodes first.
     pub weight: Option<u64>,
 }
@@ -54,6 +56,7 @@ impl NodeGroup {
         tmp_disk: None,
         features: None,
         gres: None,
+        gres_per_gpu: Vec::new(),
         weight: None,
     };
 

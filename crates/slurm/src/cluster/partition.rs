@@ -14,6 +14,8 @@ pub struct Partition {
     pub default: Option<bool>,
     /// Usable, but never offered in a message.
     pub hidden: bool,
+    /// Whether it is known to have no nodes. Otherwise, if no group names it, its nodes are unknown.
+    pub is_empty: bool,
     /// `State`.
     pub state: Option<PartitionState>,
     /// `DefaultTime`.

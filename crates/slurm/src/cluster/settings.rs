@@ -16,6 +16,8 @@ pub struct Settings {
     pub select_type: Option<SelectType>,
     /// `SelectTypeParameters`.
     pub select_parameters: Option<SelectParameters>,
+    /// What those say about shards and MPS.
+    pub gpu_sharing: Option<GpuSharing>,
     /// Defaults and maxima for partitions that set none of their own.
     pub shares: Shares,
     /// `MaxArraySize`: one more than the highest array index.
@@ -153,6 +155,26 @@ impl SelectParameters {
         };
         let memory = has(&["CR_Memory", "CR_CPU_Memory", "CR_Core_Memory", "CR_Socket_Memory"]);
         Some(Self { unit, memory, one_task_per_core: has(&["CR_ONE_TASK_PER_CORE"]) })
+    }
+}
+
+/// How a job's shards or MPS lie on the GPUs of a node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GpuSharing {
+    /// `MULTIPLE_SHARING_GRES_PJ`: they may come from several GPUs.
+    pub spans_gpus: bool,
+    /// `ONE_TASK_PER_SHARING_GRES`: unless the job says otherwise, no two of its tasks share a GPU.
+    pub one_task_per_gpu: bool,
+}
+
+impl GpuSharing {
+    /// Reads `SelectTypeParameters`.
+    pub fn parse(text: &str) -> Self {
+        Self {
+            spans_gpus: has_word(text, &["MULTIPLE_SHARING_GRES_PJ"]),
+            one_task_per_gpu: has_word(text, &["ONE_TASK_PER_SHARING_GRES"]),
+        }
     }
 }
 

@@ -160,8 +160,18 @@ impl Component {
 
     /// The start of the next component: some options carry over.
     fn successor(&self) -> Self {
-        const INHERITED: [Opt; 8] =
-            [Opt::Account, Opt::Array, Opt::JobName, Opt::Mem, Opt::Qos, Opt::Reservation, Opt::Time, Opt::TimeMin];
+        const INHERITED: [Opt; 10] = [
+            Opt::Account,
+            Opt::Array,
+            Opt::Exclude,
+            Opt::JobName,
+            Opt::Mem,
+            Opt::Prefer,
+            Opt::Qos,
+            Opt::Reservation,
+            Opt::Time,
+            Opt::TimeMin,
+        ];
         Self { options: INHERITED.iter().filter_map(|name| self.get(*name)).cloned().collect() }
     }
 }

@@ -109,7 +109,6 @@ fn reading_alone_shows_some() {
     for (options, expected) in [
         ("--reservation=course", Unknown::Reservation),
         ("-n 1\n#PBS -l walltime=1:00:00", Unknown::ForeignDirectives),
-        ("-n 1\n#SBATCH hetjob\n#SBATCH -n 2", Unknown::HeterogeneousJob),
         ("--container-image=a.sqsh", Unknown::PluginOption("container-image".into())),
         ("--uenv=gnu", Unknown::PluginOption("uenv".into())),
         ("--contiguous", Unknown::Unmodelled(OptionName::Contiguous)),

@@ -2,11 +2,13 @@
 
 mod admission;
 mod gaps;
+mod heterogeneous;
 mod hostile;
 mod masking;
 mod options;
 mod pages;
 mod plans;
+mod sharing;
 
 use serde_json::{Value, json};
 use slurm::*;

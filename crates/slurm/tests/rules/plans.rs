@@ -75,3 +75,18 @@ fn with_unknown_nodes_slurm_chooses_how_many() {
     let options = planned(&cluster, json!({"partition": "multi", "gpus": "max"}));
     assert_eq!(options, "--partition=multi --qos=large --gpus=7 --time=01:00:00");
 }
+
+#[test]
+fn a_limit_factor_multiplies_an_accounts_limits() {
+    let mut cluster = cluster();
+    cluster.readers[0].associations[0].limits.per_job = "gres/gpu=3".parse().unwrap();
+    cluster.qos[2].limit_factor = Some(1.5);
+    let allowed = limits(&cluster, None, &wish(json!({"partition": "multi"}))).unwrap();
+    assert_eq!(allowed.gpus.map(|gpus| gpus.value), Some(4));
+    let [finding] = &judge(&cluster, "-p multi -q large -n 2 -G 5").findings[..] else { panic!() };
+    assert_eq!(
+        finding.message,
+        "the job needs 5 GPUs, but account `biology` allows 4 GPUs per job with QOS `large`, whose limit factor is 1.5"
+    );
+    assert_eq!(finding.facts[1], Fact::Qos("large".into(), LimitFact::LimitFactor));
+}

@@ -35,13 +35,18 @@ pub(super) fn qos(record: &Record, qos: &mut Qos) -> Result<()> {
         qos.flags = Some(words(&flags.join(",")));
     }
     record.assign("Priority", &mut qos.priority, |text| if text == "UNLIMITED" { Ok(None) } else { whole(text) })?;
-    record.assign("UsageFactor", &mut qos.usage_factor, |text| match text.parse::<f64>() {
+    record.assign("UsageFactor", &mut qos.usage_factor, factor)?;
+    record.assign("LimitFactor", &mut qos.limit_factor, factor)?;
+    fold(record, &mut qos.limits)
+}
+
+fn factor(text: &str) -> Result<Option<f64>> {
+    match text.parse::<f64>() {
         _ if text == "UNLIMITED" => Ok(None),
         // JSON has the digits that `sacctmgr` rounds away.
         Ok(factor) if factor.is_finite() => Ok(Some((factor * 1e6).round() / 1e6)),
         _ => Err(anyhow!("`{text}` is not a number")),
-    })?;
-    fold(record, &mut qos.limits)
+    }
 }
 
 /// The amounts of a `Relative` QOS are percentages, which the schema would take for counts.

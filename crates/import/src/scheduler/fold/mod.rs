@@ -1,6 +1,7 @@
 //! From records to the schema. This is the one place that knows what each of Slurm's keys means.
 
 mod accounts;
+mod gpu_shares;
 mod limits;
 pub(super) mod nodes;
 pub(super) mod partitions;
@@ -118,7 +119,7 @@ fn hardware(records: &Records, hosts: &Hosts, file: &mut ClusterFile, log: &mut 
     if !hosts.is_empty() {
         // A node that a partition still names exists. Slurm 22.05 leaves out cloud nodes that are powered down.
         let unlisted = described.as_ref().map(|all| gaps::missing_nodes(hosts, all, log)).unwrap_or_default();
-        file.nodes = Some(nodes::fold(hosts, &unlisted, &file.nodes, log));
+        file.nodes = Some(nodes::fold(hosts, &unlisted, &records.of(Kind::Device), &file.nodes, log));
     } else if entries(&file.nodes).all(|(_, group)| group.hardware.features.is_none()) {
         // Slurm takes a node's resources from `slurm.conf`, so `gres.conf` counts only where nothing else is known.
         let groups = nodes::from_devices(&records.of(Kind::Device), log);

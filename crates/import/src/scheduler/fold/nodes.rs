@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use slurm::{Gres, HostList, Size};
 
+use super::gpu_shares;
 use super::values::{positive, size};
 use crate::Log;
 use crate::dump::fault;
@@ -63,11 +64,12 @@ struct Machine {
     weight: Option<u32>,
     features: Option<Vec<String>>,
     gres: Option<Vec<Gres>>,
+    gres_per_gpu: Option<Vec<Gres>>,
 }
 
 impl Machine {
-    /// A node as its record gives it. What the record does not speak of stays as it is here.
-    fn updated(mut self, node: &Record) -> Result<Self> {
+    /// A node as its record and its lines of `gres.conf` give it. What they do not speak of stays as it is here.
+    fn updated(mut self, node: &Record, configured: Option<&Vec<Gres>>) -> Result<Self> {
         for (key, count) in ["CPUTot", "Sockets", "CoresPerSocket", "ThreadsPerCore"].into_iter().zip(&mut self.layout)
         {
             node.assign(key, count, positive)?;
@@ -88,6 +90,8 @@ impl Machine {
         })?;
         self.features = node.get("AvailableFeatures").map(words).or(self.features);
         self.gres = node.get("Gres").map(|_| resources(node, "Gres")).transpose()?.or(self.gres);
+        let per_gpu = gpu_shares::in_use(node).or_else(|| configured.cloned()).or(self.gres_per_gpu);
+        self.gres_per_gpu = per_gpu.filter(|per_gpu| gpu_shares::is_news(per_gpu, items(&self.gres)));
         Ok(self)
     }
 
@@ -107,6 +111,7 @@ impl Machine {
             weight: hardware.weight,
             features: hardware.features.clone(),
             gres: hardware.gpus.as_ref().map(with_others),
+            gres_per_gpu: hardware.gres_per_gpu.clone(),
         }
     }
 
@@ -126,6 +131,7 @@ impl Machine {
             features: self.features,
             gpus: self.gres.map(|gres| gres.iter().collect()),
             gres: Some(others).filter(|others| !others.is_empty()),
+            gres_per_gpu: self.gres_per_gpu,
             weight: self.weight,
             ..Hardware::default()
         }
@@ -148,6 +154,7 @@ fn cores_of(list: &str, cpus_per_core: u32) -> Result<u32> {
 pub(super) fn fold(
     hosts: &Hosts,
     unlisted: &HostList,
+    devices: &[&Record],
     old: &Option<Named<NodeGroup>>,
     log: &mut Log,
 ) -> Named<NodeGroup> {
@@ -158,11 +165,13 @@ pub(super) fn fold(
     }
     let mut members = FxHashMap::<Machine, Vec<&str>>::default();
     let present = hosts.iter().filter(|(_, node)| !is_future(node));
-    let present: Vec<_> = present.map(|(host, node)| (host.as_str(), *node, known_as.get(host))).collect();
-    for alike in present.chunk_by(|a, b| std::ptr::eq(a.1, b.1) && a.2 == b.2) {
-        let (_, node, before) = alike[0];
+    let shares = gpu_shares::configured(devices);
+    let present: Vec<_> =
+        present.map(|(host, node)| (host.as_str(), *node, known_as.get(host), shares.get(host))).collect();
+    for alike in present.chunk_by(|a, b| std::ptr::eq(a.1, b.1) && (a.2, a.3) == (b.2, b.3)) {
+        let (_, node, before, configured) = alike[0];
         let before = before.map(|&at| known[at].clone()).unwrap_or_default();
-        if let Some(machine) = log.attempt(before.updated(node)) {
+        if let Some(machine) = log.attempt(before.updated(node, configured)) {
             members.entry(machine).or_default().extend(alike.iter().map(|(host, ..)| host));
         }
     }

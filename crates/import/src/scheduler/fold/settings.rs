@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use data::schema::{ClusterFile, Settings};
 use indexmap::IndexMap;
-use slurm::{Enforce, EnforcePartLimits, SelectType, Size, Version};
+use slurm::{Enforce, EnforcePartLimits, Gres, SelectType, Size, Version};
 
 use super::values::{select_parameters, shares, whole};
 use crate::scheduler::record::{Record, number, words};
@@ -48,7 +48,11 @@ fn admission(record: &Record, settings: &mut Settings) -> Result<()> {
         settings.enforce = Some(parts.into_iter().filter(|(_, is_on)| *is_on).map(|(word, _)| word.into()).collect());
     }
     if let Some(text) = record.get("GresTypes") {
-        settings.gres_types = Some(words(text));
+        let names = settings.gres_types.insert(words(text));
+        // Where GPUs are shared, it matters that there are no parameters.
+        if names.iter().any(|name| Gres::is_gpu_share(name)) {
+            settings.select_parameters.get_or_insert_default();
+        }
     }
     if let Some(text) = record.get("AccountingStorageTRES") {
         let mut tracked = words(text);

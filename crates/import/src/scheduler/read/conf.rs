@@ -279,9 +279,11 @@ impl Reader {
             }
             names.push(word);
         }
-        if is_known || names.is_empty() {
-            lists.push(written.difference(&names.into_iter().collect()));
-            partition.set("Nodes", &lists.iter().collect::<HostList>().to_string());
+        lists.push(written.difference(&names.iter().copied().collect()));
+        let hosts: HostList = lists.iter().collect();
+        // A set that no node of the file is in may wait for nodes that register by themselves.
+        if names.is_empty() || is_known && !hosts.is_empty() {
+            partition.set("Nodes", &hosts.to_string());
         } else {
             partition.fields.retain(|(key, _)| *key != "Nodes");
         }

@@ -108,6 +108,7 @@ pub(super) const QOS: Paths = &[
     ("Flags", "flags", Plain),
     ("Priority", "priority", Plain),
     ("UsageFactor", "usage_factor", Plain),
+    ("LimitFactor", "limits/factor", Plain),
     ("MaxWall", "limits/max/wall_clock/per/job", Plain),
     ("MaxTRES", "limits/max/tres/per/job", Tres),
     ("MinTRES", "limits/min/tres/per/job", Tres),
