@@ -156,10 +156,15 @@ impl Case {
     /// What its own directives ask for, if it is a job script.
     pub(super) fn batch(&self) -> Option<&Ruling> {
         let first = self.submissions.first()?;
-        let has_directives = self.example.text.text().lines().any(|line| line.starts_with("#SBATCH"));
+        let has_directives = self.example.text.text().lines().any(is_read_by_sbatch);
         let is_own = first.request.command == Command::Sbatch && first.request.program.is_none();
         (self.example.content == Content::Script && has_directives && is_own).then_some(first)
     }
+}
+
+/// Whether a line is one of Slurm's directives, or one that `sbatch` translates.
+pub(super) fn is_read_by_sbatch(line: &str) -> bool {
+    line.starts_with("#SBATCH") || slurm::is_foreign_directive(line)
 }
 
 /// How many cases of its sequence come before it.

@@ -96,7 +96,7 @@ impl Program {
         let text = self.source.text();
         let header = text.lines().take_while(|line| line.starts_with('#') || line.trim().is_empty());
         let directives: String =
-            header.filter(|line| line.starts_with("#SBATCH")).flat_map(|line| [line, "\n"]).collect();
+            header.filter(|line| super::case::is_read_by_sbatch(line)).flat_map(|line| [line, "\n"]).collect();
         let script = format!("#!/bin/bash\n{directives}{launcher}./{}\n", shell_word(&path));
         self.files.push(File { path, text: text.to_owned() });
         self.needs.push(interpreter.to_owned());

@@ -16,7 +16,7 @@ use slurm::Verdict;
 use crate::assumption::{Assumption, Reason, Subject};
 use crate::checks::Checker;
 use crate::closest::closest;
-use crate::example::{Clue, Earlier, Example, Said, clusters_in, clusters_of, wording};
+use crate::example::{Clue, Earlier, Example, Said, WrittenFor, clusters_in, clusters_of, wording};
 use crate::judgement::{Judgement, put_in_doubt};
 use crate::script::{Excuse, Script};
 
@@ -96,6 +96,12 @@ fn judge_anyway(example: &Example, database: &Database) -> Judgement {
     if !judgement.diagnostics.is_empty() && may_be_meant_wrong(example) {
         for problem in &mut judgement.diagnostics {
             put_in_doubt(problem, "the page may show this as wrong; if so, mark it `rejected`");
+        }
+    }
+    let is_slurms = |problem: &&mut Diagnostic| problem.rule.is_named_by("slurm/*");
+    if example.written_for != WrittenFor::Slurm {
+        for problem in judgement.diagnostics.iter_mut().filter(is_slurms) {
+            put_in_doubt(problem, "the page may show this for another scheduler; if so, mark it `nocheck`");
         }
     }
     judgement.diagnostics.extend(unknown_rules(example));

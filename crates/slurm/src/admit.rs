@@ -51,6 +51,7 @@ pub fn admit(cluster: &Cluster, reader: Option<&Reader>, request: &Request) -> A
         add_hidden_faults(judge, &skipped.as_meant, &mut meant);
         findings.extend(skipped.faults_among(meant.split_off(skipped.as_meant.findings.len())));
     }
+    request.explain_translations(&mut findings);
     let verdict = Verdict::of(&findings);
     if verdict != Verdict::Accepted {
         jobs.clear();

@@ -61,6 +61,8 @@ behaviours! {
     NodelistIsAPool: since(23, 2),
     /// A job with no node count is submitted as asking for at least one.
     OneNodeByDefault: since(23, 2),
+    /// `#PBS -d` and `-w` give the working directory.
+    PbsWorkingDirectory: since(23, 2),
     /// Reserved cores count towards `MaxCPUsPerNode`.
     ReservedCoresCountAsUsed: since(23, 2),
     /// `srun` keeps a `--ntasks-per-node` that does not match its tasks and nodes.

@@ -55,8 +55,6 @@ pub enum Unknown {
     Reservation,
     /// What a submit plug-in does, where no site rule describes it.
     SubmitPlugin,
-    /// What `sbatch` makes of `#PBS` or `#BSUB` lines.
-    ForeignDirectives,
     /// Whether the components of a heterogeneous job can run together.
     HeterogeneousJob,
     /// Whether a plug-in adds the option with this long name.
@@ -137,7 +135,6 @@ impl Unknown {
             Self::License(name) => format!("the database does not say how many `{name}` licences there are"),
             Self::Reservation => "reservations come and go, so the database holds none".into(),
             Self::SubmitPlugin => "a submit plug-in may change or refuse the job, and no site rule describes it".into(),
-            Self::ForeignDirectives => "sbatch also reads `#PBS` and `#BSUB` lines, which are not checked".into(),
             Self::HeterogeneousJob => {
                 "it is not certain that the components of a heterogeneous job fit together".into()
             }
@@ -162,7 +159,6 @@ impl Unknown {
             Self::License(_) => "the licences",
             Self::Reservation => "the reservation",
             Self::SubmitPlugin => "the site's rules",
-            Self::ForeignDirectives => "other schedulers' directives",
             Self::HeterogeneousJob => "the components together",
             Self::PluginOption(_) => "plug-in options",
             Self::Unmodelled(_) => "some options",
@@ -187,7 +183,7 @@ impl Unknown {
             Self::License(_) => "licenses".into(),
             Self::SubmitPlugin => "site.rules".into(),
             Self::PluginOption(name) => format!("site.options.{name}"),
-            Self::Reservation | Self::ForeignDirectives | Self::HeterogeneousJob | Self::Unmodelled(_) => return None,
+            Self::Reservation | Self::HeterogeneousJob | Self::Unmodelled(_) => return None,
         })
     }
 
@@ -200,7 +196,7 @@ impl Unknown {
             // Of such a cluster, not even the release and the plug-ins need be known.
             Self::Partitions => !kind.is_of_text(),
             // Each leaves open where the job goes.
-            Self::DefaultPartition | Self::Reservation | Self::ForeignDirectives => {
+            Self::DefaultPartition | Self::Reservation => {
                 is_of_nodes
                     || is_of_limits
                     || matches!(kind, FaultKind::Partition | FaultKind::Account | FaultKind::Qos | FaultKind::SiteRule)

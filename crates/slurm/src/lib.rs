@@ -49,7 +49,9 @@ pub use gap::{Gap, Hardware, Unknown};
 pub use gres::Gres;
 pub use hosts::HostList;
 pub use option_table::{OptionName, Takes, option_forms};
-pub use options::{Array, Component, JobOption, Mode, Request, UNKNOWN, Word, is_dash, is_directive};
+pub use options::{
+    Array, Component, JobOption, Mode, Request, UNKNOWN, Word, is_dash, is_directive, is_foreign_directive,
+};
 pub use plan::{
     Amount, Plan, Wish,
     limits::{Allowance, Bound, Sharers, Totals, limits},

@@ -24,7 +24,7 @@ impl fmt::Display for Submission<'_> {
         if self.command == Command::Sbatch {
             writeln!(f, "#!/bin/bash")?;
             for option in self.options {
-                writeln!(f, "#SBATCH {}", quoted(option, in_directive))?;
+                writeln!(f, "#SBATCH {}", directive(option))?;
             }
             return if run.is_empty() { Ok(()) } else { writeln!(f, "\n{run}") };
         }
@@ -45,6 +45,11 @@ impl fmt::Display for Submission<'_> {
 /// An option such as `--constraint=a|b`, quoted for a command line.
 pub fn shell_word(option: &str) -> String {
     quoted(option, in_shell)
+}
+
+/// An option, quoted for a directive.
+pub(crate) fn directive(option: &str) -> String {
+    quoted(option, in_directive)
 }
 
 /// An option whose value stays one piece of text on one line. A placeholder such as `--account=<account>` stays bare.

@@ -10,7 +10,7 @@ use slurm::is_directive;
 
 use super::inline::{self, Topic};
 use super::setting::{self, Notes, Table};
-use super::{Content, Earlier, Example, Said, Surroundings};
+use super::{Content, Earlier, Example, Said, Surroundings, WrittenFor};
 use crate::placeholders;
 use crate::shell::session::{self, Label};
 use crate::shell::{Complaint, syntax};
@@ -56,6 +56,7 @@ pub fn find(
                 output: None,
                 shown_failure: None,
                 said: Said::Nothing,
+                written_for: WrittenFor::Slurm,
                 is_generated: false,
                 earlier: Earlier::default(),
             }
@@ -88,7 +89,8 @@ pub fn find(
                     is_generated: block.is_generated,
                     ..example(content, block.code.clone(), &block.marks)
                 };
-                found.said = setting::of_block(document, index, &found, &notes).said();
+                let setting = setting::of_block(document, index, &found, &notes);
+                (found.said, found.written_for) = (setting.said(), setting::written_for(&found, &setting));
                 examples.push((index, found));
             }
             _ => {}

@@ -15,7 +15,7 @@ use markdown::{Marks, Placeholder};
 pub use find::find;
 pub use surroundings::{Clue, Surroundings, clusters_in, clusters_of};
 
-pub use wording::Said;
+pub use wording::{Said, WrittenFor};
 
 use crate::shell::Complaint;
 
@@ -44,6 +44,8 @@ pub struct Example {
     pub shown_failure: Option<Complaint>,
     /// What the words round a block say of it.
     pub said: Said,
+    /// Whose its `#PBS` or `#BSUB` lines are.
+    pub written_for: WrittenFor,
     /// Whether a directive wrote its text.
     pub is_generated: bool,
     /// What the page's earlier examples leave behind in the reader's shell, which judging them tells.

@@ -2,8 +2,9 @@
 
 use markdown::{Document, Item, Node};
 use pulldown_cmark::{Event, Tag, TagEnd};
+use slurm::{is_directive, is_foreign_directive};
 
-use super::wording::{Setting, speaks_of_failure};
+use super::wording::{Setting, WrittenFor, speaks_of_failure};
 use super::{Clue, Example};
 
 /// The types of note that warn.
@@ -25,13 +26,27 @@ pub(super) fn of_block<'a>(
     let blocks_before = earlier.clone().take(LONGEST_RUN).take_while(is_block).count();
     let blocks_after = later.clone().take(LONGEST_RUN).take_while(is_block).count();
     let source = document.text.text();
-    let title = example.clues.iter().find_map(|clue| if let Clue::Title(title) = clue { Some(&**title) } else { None });
     Setting {
-        title: title.unwrap_or_default(),
+        title: titles(example).next().unwrap_or_default(),
         before: nearest_text(earlier.skip(blocks_before), source),
         after: nearest_text(later.skip(blocks_after), source),
         is_first: blocks_before == 0,
         is_in_warning: notes.0.last() == Some(&Note::OfFailure) && example.text.text().trim().lines().count() <= SHORT,
+    }
+}
+
+/// The titles and headings that an example stands under, the nearest first.
+fn titles(example: &Example) -> impl Iterator<Item = &str> {
+    example.clues.iter().filter_map(|clue| if let Clue::Title(title) = clue { Some(&**title) } else { None })
+}
+
+/// A script that is to be tested or has Slurm's directives too goes to `sbatch`, whatever is said of it.
+pub(super) fn written_for(example: &Example, setting: &Setting) -> WrittenFor {
+    let text = example.text.text();
+    let is_for_sbatch = || example.is_test() || (text.starts_with("#!") && text.lines().any(is_directive));
+    match text.lines().any(is_foreign_directive) && !is_for_sbatch() {
+        true => WrittenFor::by(std::iter::once(setting.before).chain(titles(example))),
+        false => WrittenFor::Slurm,
     }
 }
 

@@ -124,6 +124,29 @@ pub enum Said {
     Wrong,
 }
 
+/// Which scheduler a block's `#PBS` or `#BSUB` lines are written for. `sbatch` reads them too.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum WrittenFor {
+    /// Nothing says that they are for another.
+    #[default]
+    Slurm,
+    /// The words round the block name both, so its errors are only warnings.
+    Either,
+    /// They name only another.
+    Another,
+}
+
+impl WrittenFor {
+    /// The nearest of some texts that names any scheduler decides.
+    pub(super) fn by<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        match texts.map(Schedulers::named_in).find(|named| named.slurm || named.other) {
+            Some(Schedulers { other: true, slurm: false }) => Self::Another,
+            Some(Schedulers { other: true, slurm: true }) => Self::Either,
+            _ => Self::Slurm,
+        }
+    }
+}
+
 /// The words round a block of code. Of each paragraph, only the sentence next to the block counts.
 #[derive(Default)]
 pub(super) struct Setting<'a> {

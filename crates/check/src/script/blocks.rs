@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base::files::file_name;
 use base::mapped::{line_around, lines};
-use slurm::{Mode, OptionName as Opt, Request, Verdict, is_directive};
+use slurm::{Mode, OptionName as Opt, Request, Verdict, is_directive, is_foreign_directive};
 
 use super::code::Elision;
 use super::commands::Inside;
@@ -74,7 +74,8 @@ impl<'a> Reader<'a> {
         context.sequence.may_have_modules = interpreter.is_none() && self.earlier.modules;
         // With no directives, it may be submitted with its options on the command line.
         context.inside = Inside::Perhaps;
-        let first = lines(text).find(|(at, line)| is_directive(line) && !syntax.is_data(*at));
+        let asks = |line| is_directive(line) || (self.takes_foreign && is_foreign_directive(line));
+        let first = lines(text).find(|(at, line)| asks(line) && !syntax.is_data(*at));
         if first.is_some() || origin == Origin::File {
             let place = line_around(text, first.map_or(0, |(at, _)| at));
             context.inside = Inside::Job;
@@ -112,7 +113,8 @@ impl<'a> Reader<'a> {
         let has_shebang = text.trim_start().starts_with("#!") || text.starts_with(['#', '!']) && is_shell_path(text);
         let body = shell::body_start(text);
         // An ellipsis that touches the directives stands for more of them.
-        let last = lines(&text[..body]).filter(|(_, line)| line.starts_with("#SBATCH")).last().unwrap_or_default();
+        let is_read = |line: &str| line.starts_with("#SBATCH") || is_foreign_directive(line);
+        let last = lines(&text[..body]).filter(|(_, line)| is_read(line)).last().unwrap_or_default();
         let header = 0..line_around(text, text.len().min(last.0 + last.1.len() + 1)).end;
         let elisions: Vec<Elision> = code.elisions(header).collect();
         let is_elided = elisions.iter().any(|elision| *elision != Elision::Comment);

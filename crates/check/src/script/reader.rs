@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use base::mapped::{Mapped, lines};
 use data::{ClusterData, Database};
+use slurm::{is_directive, is_foreign_directive};
 
 use super::blocks::Origin;
 use super::{Code, Excuse, NO_CLUSTER, Script, Style};
 use crate::assumption::{Assumption, Reason};
-use crate::example::{Content, Earlier, Example, Said};
+use crate::example::{Content, Earlier, Example, Said, WrittenFor};
 use crate::placeholders;
 use crate::shell::session::Label;
 
@@ -23,6 +24,8 @@ pub(super) struct Reader<'a> {
     /// False for a script file, which has no placeholders and is no fragment.
     pub(super) in_page: bool,
     pub(super) is_prose: bool,
+    /// Whether `#PBS` or `#BSUB` lines alone make a request to Slurm.
+    pub(super) takes_foreign: bool,
     pub(super) earlier: Earlier,
     pub(super) script: Script<'a>,
     /// What seems to be a placeholder and was not read as one, by its place in the example.
@@ -41,6 +44,7 @@ impl<'a> Script<'a> {
         loop {
             let mut reader = Reader::new(database, cluster, example.earlier);
             (reader.in_page, reader.is_prose) = (true, example.content.is_inline());
+            reader.takes_foreign = cluster.is_some_and(ClusterData::is_slurm) && is_foreign_script(example);
             reader.example(example, Code::new(&example.text, &placeholders));
             if !reader.guesses.is_empty() && readings.next().is_some() {
                 placeholders::add(&mut placeholders, example.text.text(), reader.guesses);
@@ -70,6 +74,12 @@ impl<'a> Script<'a> {
     }
 }
 
+/// Whether a block offers Slurm another scheduler's directives. Beside a script of Slurm's own, they are a comparison.
+fn is_foreign_script(example: &Example) -> bool {
+    let lines = || example.text.text().lines();
+    example.written_for != WrittenFor::Another && lines().any(is_foreign_directive) && !lines().any(is_directive)
+}
+
 impl<'a> Reader<'a> {
     fn new(database: &'a Database, cluster: Option<&'a ClusterData>, earlier: Earlier) -> Self {
         Self {
@@ -77,6 +87,7 @@ impl<'a> Reader<'a> {
             slurm: cluster.map_or(Some(&NO_CLUSTER), |cluster| cluster.is_slurm().then_some(&cluster.slurm)),
             in_page: false,
             is_prose: false,
+            takes_foreign: false,
             earlier,
             script: Script { leaves: earlier, ..Script::default() },
             guesses: Vec::new(),
@@ -92,10 +103,10 @@ impl<'a> Reader<'a> {
             self.excuse(&code, 0..code.text().len(), excuse);
         }
         let is_test = example.marks.has("test");
+        let block = Origin::Block { is_file: is_test || example.download_name().is_some() };
         match example.content {
-            Content::Script => {
-                self.scripts(code, Origin::Block { is_file: is_test || example.download_name().is_some() });
-            }
+            Content::Script => self.scripts(code, block),
+            Content::Commands if self.takes_foreign => self.scripts(code, block),
             Content::Commands if is_test => self.commands(code, Style::Script),
             Content::Commands if Label::of(&example.language) == Label::Plain => self.commands(code, Style::Unlabelled),
             Content::Commands => self.commands(code, Style::Listed),

@@ -1,11 +1,13 @@
 //! Reading a request from a script's directives or a command's words, exactly as Slurm's commands read it.
 //!
 //! `script` finds the words, `words` turns them into options, `value` reads each value, and `conflicts` checks the set.
-//! `unmodelled` notes what no verdict covers, and `skipped` keeps the directives that Slurm passes over.
+//! `foreign` translates `#PBS` and `#BSUB` lines, `unmodelled` notes what no verdict covers, and `skipped` keeps the
+//! directives that Slurm passes over.
 
 mod array;
 mod conflicts;
 mod constraint;
+mod foreign;
 mod keywords;
 mod repair;
 mod script;
@@ -16,6 +18,7 @@ mod words;
 
 pub use self::script::is_directive;
 pub use array::Array;
+pub use foreign::is_foreign_directive;
 pub use repair::is_dash;
 pub(crate) use {
     constraint::Constraint,
@@ -206,6 +209,8 @@ pub struct Request {
     pub page: bool,
     /// It only measures a limit, so the site's rules on which options to use do not apply.
     pub(crate) is_probe: bool,
+    /// The options that come from another scheduler's directives: where each stands, and how Slurm spells it.
+    pub(crate) translated: Vec<(Span, String)>,
     pub(crate) skipped: Option<Box<Skipped>>,
 }
 
@@ -226,8 +231,10 @@ impl Request {
         let mut reader = words::Reader::new(Command::Sbatch, cluster, mode);
         let directives = script::directives(script, mode, reads_skipped, &mut reader.request);
         reader.line_ends = directives.line_ends;
-        for component in &directives.components {
+        let mut translation = foreign::Translation::of(script, mode, cluster.version.unwrap_or(Version::NEWEST));
+        for component in directives.components.iter().take(words::MOST_COMPONENTS + 1) {
             reader.read_directives(component);
+            reader.apply(&mut translation);
         }
         (reader.finish(), directives.skipped)
     }

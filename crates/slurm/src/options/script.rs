@@ -1,7 +1,7 @@
 //! Finds the words of a script's directives as `sbatch` does, and notices the directives that it skips in silence.
 
 use super::{Mode, Request, UNKNOWN, Word, repair, skipped::SkippedLine};
-use crate::{FaultKind, Finding, Span, Unknown, Verdict, gap, near};
+use crate::{FaultKind, Finding, Span, Verdict, near};
 
 /// What a script's directives hold.
 pub(super) struct Directives {
@@ -18,10 +18,15 @@ impl Directives {
         if is_separator(script[options.clone()].split_ascii_whitespace().next().unwrap_or_default()) {
             self.components.push(Vec::new());
         } else if let Some(words) = self.components.last_mut() {
-            Lexer { script, at: options.start, end: options.end, holes: mode.placeholders }.read(words, request);
+            split(script, options, mode, words, request);
             self.line_ends.extend(words.last().map(|word| word.span.end));
         }
     }
+}
+
+/// Adds the words of what follows a directive's keyword.
+pub(super) fn split(script: &str, options: Span, mode: Mode, words: &mut Vec<Word>, request: &mut Request) {
+    Lexer { script, at: options.start, end: options.end, holes: mode.placeholders }.read(words, request);
 }
 
 /// With `reads_skipped`, the lines that were only meant as directives are read too.
@@ -35,7 +40,7 @@ pub(super) fn directives(script: &str, mode: Mode, reads_skipped: bool, request:
         found.skipped.push(line);
     };
     let (mut command, mut document_end): (Option<Span>, Option<&str>) = (None, None);
-    let (mut start, mut late, mut foreign) = (0, Vec::new(), None);
+    let (mut start, mut late) = (0, Vec::new());
     let last_directive = script.rfind("\n#SBATCH");
     for line in script.split('\n') {
         let (span, end) = (start..start + line.trim_end().len(), start + line.len());
@@ -44,9 +49,6 @@ pub(super) fn directives(script: &str, mode: Mode, reads_skipped: bool, request:
         if let Some(delimiter) = document_end {
             document_end = (line.trim() != delimiter).then_some(delimiter);
             continue;
-        }
-        if line.starts_with("#PBS") || line.starts_with("#BSUB") {
-            foreign.get_or_insert(span.clone());
         }
         let rest = line.strip_prefix("#SBATCH").or_else(|| line.strip_prefix("#SLURM"));
         match (rest, &command) {
@@ -90,11 +92,6 @@ pub(super) fn directives(script: &str, mode: Mode, reads_skipped: bool, request:
         };
         let finding = Finding::warning(FaultKind::IgnoredDirective, format!("Slurm ignores {which} a command"));
         request.findings.push(finding.at(first).at(&command).help(format!("move {them} above the first command")));
-    }
-    // sbatch also translates other schedulers' directives, which could supply any option.
-    if let Some(line) = foreign {
-        request.fragment = true;
-        gap::note(&mut request.gaps, Unknown::ForeignDirectives, Some(&line));
     }
     found
 }

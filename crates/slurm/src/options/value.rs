@@ -53,7 +53,7 @@ pub(crate) struct Resource {
 
 const GRES_FORM: &str = "it takes NAME[:TYPE]:COUNT, such as `gpu:2`";
 /// The longest list that Slurm takes.
-const LONGEST: usize = 1024;
+pub(super) const LONGEST: usize = 1024;
 /// Slurm keeps counts in a signed 32-bit number.
 const COUNT_LIMIT: u64 = i32::MAX as u64;
 

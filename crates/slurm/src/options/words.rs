@@ -12,7 +12,7 @@ use crate::{
     text::listing,
 };
 
-const MOST_COMPONENTS: usize = 128;
+pub(super) const MOST_COMPONENTS: usize = 128;
 
 /// Builds a request from words.
 pub(super) struct Reader<'a> {
@@ -218,7 +218,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Records an option whose value, if `joined`, starts at that offset of its word.
-    fn add(&mut self, spec: Spec, word: &Word, joined: Option<usize>, next: Option<&Word>) -> bool {
+    pub(super) fn add(&mut self, spec: Spec, word: &Word, joined: Option<usize>, next: Option<&Word>) -> bool {
         let name = spec.long_name();
         // sbatch joins all the directives, so it takes the next line's first word. A page leaves a blank to fill in.
         let ends_line = self.line_ends.binary_search(&word.span.end).is_ok();

@@ -108,7 +108,6 @@ fn reading_alone_shows_some() {
     let cluster = small(&[]);
     for (options, expected) in [
         ("--reservation=course", Unknown::Reservation),
-        ("-n 1\n#PBS -l walltime=1:00:00", Unknown::ForeignDirectives),
         ("--container-image=a.sqsh", Unknown::PluginOption("container-image".into())),
         ("--uenv=gnu", Unknown::PluginOption("uenv".into())),
         ("--contiguous", Unknown::Unmodelled(OptionName::Contiguous)),

@@ -31,14 +31,33 @@ fn odd_requests_never_panic() {
             let values = if rng.u8(..4) == 0 { ODDITIES } else { NUMBERS };
             options += &format!("{name} {} ", pick(&mut rng, values));
         }
-        let (text, cluster) = (script(&options), &clusters[round % 3]);
-        let holes: Vec<Span> = text.match_indices("<x>").map(|(at, _)| at..at + 3).collect();
-        let mode = Mode { page: rng.bool(), fragment: rng.u8(..4) == 0, placeholders: &holes };
-        let judge = || admit(cluster, None, &Request::from_script(&text, cluster, mode));
-        let admission = std::panic::catch_unwind(judge).unwrap_or_else(|_| panic!("{options}"));
-        let fixes = admission.findings.iter().flat_map(|finding| &finding.fix).map(|fix| &fix.span);
-        for span in admission.findings.iter().flat_map(|finding| &finding.spans).chain(fixes) {
-            assert!(text.get(span.clone()).is_some(), "{options}");
+        assert_is_judged(&script(&options), &clusters[round % 3], &mut rng);
+    }
+}
+
+#[test]
+fn odd_lines_of_other_schedulers_never_panic() {
+    const LETTERS: &str = "-l -l -l -l -W -m -n -M -cwd -x -Vq --res --join= --é -é - --";
+    const PIECES: &str = "nodes= ppn= gpus= select= ncpus= mpiprocs= mem= proc= accelerator= naccelerators= umask= depend= \
+                          true 0 2 99999999999999999999 b é <x> : , + = '' \n#PBS";
+    let (cluster, mut rng) = (cluster(), fastrand::Rng::with_seed(1));
+    for _ in 0..2000 {
+        let mut text = String::from(pick(&mut rng, "#PBS #PBS #BSUB"));
+        for _ in 0..rng.usize(1..4) {
+            text += &format!(" {} ", pick(&mut rng, LETTERS));
+            text.extend((0..rng.usize(..8)).map(|_| pick(&mut rng, PIECES)));
         }
+        assert_is_judged(&text, &cluster, &mut rng);
+    }
+}
+
+fn assert_is_judged(text: &str, cluster: &Cluster, rng: &mut fastrand::Rng) {
+    let holes: Vec<Span> = text.match_indices("<x>").map(|(at, _)| at..at + 3).collect();
+    let mode = Mode { page: rng.bool(), fragment: rng.u8(..4) == 0, placeholders: &holes };
+    let judge = || admit(cluster, None, &Request::from_script(text, cluster, mode));
+    let admission = std::panic::catch_unwind(judge).unwrap_or_else(|_| panic!("{text}"));
+    let fixes = admission.findings.iter().flat_map(|finding| &finding.fix).map(|fix| &fix.span);
+    for span in admission.findings.iter().flat_map(|finding| &finding.spans).chain(fixes) {
+        assert!(text.get(span.clone()).is_some(), "{text}");
     }
 }

@@ -1,6 +1,7 @@
 //! The crate through its public interface, on one small cluster. Agreement with real Slurm is tested elsewhere.
 
 mod admission;
+mod foreign;
 mod gaps;
 mod heterogeneous;
 mod hostile;
@@ -52,6 +53,11 @@ fn script(options: &str) -> String {
 
 fn judge(cluster: &Cluster, options: &str) -> Admission {
     admit(cluster, None, &Request::from_script(&script(options), cluster, Mode::default()))
+}
+
+fn listed(component: &Component) -> String {
+    let pair = |option: &JobOption| format!("{}={}", option.long_name(), option.value.as_deref().unwrap_or_default());
+    component.options.iter().map(pair).collect::<Vec<_>>().join(" ")
 }
 
 /// The verdict, then the rule of each finding.

@@ -11,11 +11,6 @@ fn words(command: Command, line: &str) -> Request {
     Request::from_words(command, &words, &Cluster::default(), Mode::default())
 }
 
-fn listed(component: &Component) -> String {
-    let pair = |option: &JobOption| format!("{}={}", option.long_name(), option.value.as_deref().unwrap_or_default());
-    component.options.iter().map(pair).collect::<Vec<_>>().join(" ")
-}
-
 #[test]
 fn every_spelling_gives_the_long_name_and_its_place() {
     let text = script("-n4 -c 2 --part gpu --tasks-per-node=2 -vO -J 'a #b' --time=5#c --mem=1G");
