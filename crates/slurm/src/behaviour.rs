@@ -45,6 +45,10 @@ behaviours! {
     CpusInWholeTasks: since(23, 2),
     /// `--cpus-per-gpu` is refused for a job that asks for no GPU.
     CpusPerGpuNeedsGpus: since(23, 2),
+    /// A deadline that leaves too little time is refused, and does not end the job in the queue.
+    DeadlineCheckedAtOnce: since(23, 2),
+    /// `--slurmd-debug` is for administrators.
+    DebuggingForAdministrators: since(23, 2),
     /// `--exclusive` cannot be used with `--oversubscribe`.
     ExclusiveExcludesOversubscribe: since(23, 2),
     /// The cores that go with GPUs fill a socket, and are not dealt to the sockets in turn.
@@ -65,26 +69,36 @@ behaviours! {
     PbsWorkingDirectory: since(23, 2),
     /// Reserved cores count towards `MaxCPUsPerNode`.
     ReservedCoresCountAsUsed: since(23, 2),
-    /// `srun` keeps a `--ntasks-per-node` that does not match its tasks and nodes.
-    SrunKeepsTasksPerNode: since(23, 2),
     /// `--ntasks-per-gpu` gives each node tasks, and their CPUs, for that node's GPUs.
     TasksFollowGpus: since(23, 2),
     /// `--ntasks-per-core` cannot be more than `--threads-per-core`.
     ThreadsBoundTasksPerCore: since(23, 2),
+    /// `--gpu-bind` needs all of `closest` or `none`, and not only the first letter.
+    WholeGpuBindings: since(23, 2),
+    /// `--nodes` cannot be used with `--distribution=arbitrary`.
+    ArbitraryExcludesNodes: since(23, 11),
     /// The command itself refuses `--cpus-per-task` with `--cpus-per-gpu`, and does not leave that to the controller.
     EarlyCpuOptionConflict: since(23, 11),
     /// `--gres-flags` takes the words about sharing.
     GresSharingFlags: since(23, 11),
+    /// `PIPE` and `CHLD` name signals.
+    PipeAndChildSignals: since(23, 11),
     /// A cluster may let a job's shards or MPS come from several GPUs of a node.
     SharesSpanGpus: since(23, 11),
     /// `--gpu-bind` takes `map` and `mask`.
     ShortGpuBindings: since(23, 11),
     /// `gpu=2` is read, and the optional prefix is `gres/` in place of `gres:`.
     SlashInGres: since(23, 11),
+    /// In `--cpu-freq`, `userspace` goes with one frequency and no range, and a number has nothing after it.
+    UserSpaceTakesOneFrequency: since(23, 11),
     /// `--cpus-per-gpu` counts towards the CPUs that a job is submitted with, and bounds the tasks on a node.
     CpusFollowGpus: since(24, 5),
+    /// `elevenses` is a time of day.
+    Elevenses: since(24, 5),
     /// `--exclusive=topo` is read.
     ExclusiveTopology: since(24, 5),
+    /// `srun` keeps a `--ntasks-per-node` that does not match its tasks and nodes.
+    SrunKeepsTasksPerNode: since(24, 5),
     /// `--exclusive=user` can have a node with more CPUs than `MaxCPUsPerNode`.
     UserNodesCapped: since(24, 5),
     /// A partition that is down also queues jobs that none of its nodes could hold.
@@ -100,17 +114,25 @@ behaviours! {
     /// `--gpus-per-task` takes a list of types again, as it did before `SlashInGres`.
     GpusPerTaskLists: since(25, 5),
     /// `srun` and `salloc` take `B:` in `--signal`.
-    BatchSignalEverywhere: since(25, 11),
+    BatchSignalEverywhere: since(25, 5),
     /// Despite `NodesAlwaysTested`, a job with more nodes than its partition has is left to wait.
     ExcessNodesWait: since(25, 11),
     /// `--sockets-per-node` and `--cores-per-socket` also set `--hint` aside.
     LayoutBeatsHint: since(25, 11),
+    /// `--mem-bind` no longer takes `sort` or `nosort`.
+    NoMemorySorting: since(25, 11),
+    /// `--dependency` may not mix `,` and `?`, nor end in anything that is not read.
+    WholeDependencies: since(25, 11),
+    /// `--requeue` takes no value but `expedite`.
+    CheckedRequeue: since(26, 5),
     /// A heterogeneous job is refused if a limit would keep a component waiting, and limits per job hold for each alone.
     ComponentsMustBeRunnable: since(26, 5),
     /// `--exclusive=allocation` is read.
     ExclusiveAllocation: since(26, 5),
     /// `--gpus-per-node` cannot be used with GPUs in `--gres`.
     GresExcludesGpusPerNode: since(26, 5),
+    /// A job with more nodes than its `--segment` must have a multiple of that.
+    SegmentsDivideNodes: since(26, 5),
     /// `--nodes=0` is accepted beside a task count.
     ZeroNodesFollowTasks: since(26, 5),
 

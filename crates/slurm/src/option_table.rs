@@ -181,9 +181,9 @@ pub(crate) static OPTIONS: LazyLock<Vec<Spec<'static>>> = LazyLock::new(|| {
 
 // Where releases differ on an option, its newest form comes first.
 options! {
-    AccelBind "accel-bind": value(SRUN, Text);
+    AccelBind "accel-bind": value(SRUN, Keyword);
     Account "account": value(ALL, Text).short('A');
-    AcctgFreq "acctg-freq": value(ALL, Text);
+    AcctgFreq "acctg-freq": value(ALL, Keyword);
     Array "array": value(SBATCH, Array).short('a');
     Async "async": flag(SRUN).since(26, 5);
     Autocomplete "autocomplete": value(ALL, Text).since(23, 2);
@@ -209,7 +209,7 @@ options! {
     CoreSpec "core-spec": value(ALL, Number).short('S');
     CoresPerSocket "cores-per-socket": value(ALL, Count);
     CpuBind "cpu-bind": value(SRUN, Keyword), value(SRUN, Keyword).spelt("cpu_bind");
-    CpuFreq "cpu-freq": value(ALL, Text);
+    CpuFreq "cpu-freq": value(ALL, Keyword);
     CpusPerGpu "cpus-per-gpu": value(ALL, Count);
     CpusPerTask "cpus-per-task": value(ALL, Count).short('c');
     Deadline "deadline": value(ALL, Keyword);
@@ -231,8 +231,8 @@ options! {
     ExtraNodeInfo "extra-node-info": value(ALL, Layout).short('B');
     GetUserEnv "get-user-env":
         flag(SBATCH).since(25, 5),
-        optional(SBATCH, Text).since(24, 11).until(24, 11),
-        optional(SBATCH | SALLOC, Text).until(24, 5);
+        optional(SBATCH, Keyword).since(24, 11).until(24, 11),
+        optional(SBATCH | SALLOC, Keyword).until(24, 5);
     Gid "gid": value(SBATCH, Text).since(23, 2), value(ALL, Text).until(22, 5);
     GpuBind "gpu-bind": value(ALL, Keyword);
     GpuFreq "gpu-freq": value(ALL, Keyword);
@@ -243,18 +243,18 @@ options! {
     Gres "gres": value(ALL, Gres);
     GresFlags "gres-flags": value(ALL, Keyword);
     Help "help": flag(ALL).short('h');
-    HetGroup "het-group": value(SRUN, Text), value(SRUN, Text).spelt("pack-group");
+    HetGroup "het-group": value(SRUN, Keyword), value(SRUN, Keyword).spelt("pack-group");
     Hint "hint": value(ALL, Keyword);
     Hold "hold": flag(ALL).short('H');
     IgnorePbs "ignore-pbs": flag(SBATCH);
-    IgnoreSignals "ignore-signals": value(SRUN, Text).since(26, 5);
-    Immediate "immediate": optional(SRUN | SALLOC, Text).short('I');
+    IgnoreSignals "ignore-signals": value(SRUN, Keyword).since(26, 5);
+    Immediate "immediate": optional(SRUN | SALLOC, Number).short('I');
     Input "input": value(SBATCH | SRUN, Text).short('i');
     Interactive "interactive": flag(SRUN);
     JobName "job-name": value(ALL, Text).short('J');
-    Jobid "jobid": value(SRUN, Text);
-    KillCommand "kill-command": optional(SALLOC, Text).short('K');
-    KillOnBadExit "kill-on-bad-exit": optional(SRUN, Text).short('K');
+    Jobid "jobid": value(SRUN, Keyword);
+    KillCommand "kill-command": optional(SALLOC, Keyword).short('K');
+    KillOnBadExit "kill-on-bad-exit": optional(SRUN, Number).short('K');
     KillOnInvalidDep "kill-on-invalid-dep": value(SBATCH, Keyword);
     Label "label": flag(SRUN).short('l');
     Licenses "licenses": value(ALL, Licenses).short('L');
@@ -265,16 +265,16 @@ options! {
     MemBind "mem-bind": value(ALL, Keyword);
     MemPerCpu "mem-per-cpu": value(ALL, Size);
     MemPerGpu "mem-per-gpu": value(ALL, Size);
-    MemUpdate "mem-update": value(ALL, Text).since(26, 5);
+    MemUpdate "mem-update": value(ALL, Keyword).since(26, 5);
     Mincpus "mincpus": value(ALL, Count);
     Mpi "mpi": value(SRUN, Text);
-    MsgTimeout "msg-timeout": value(SRUN, Text);
+    MsgTimeout "msg-timeout": value(SRUN, Count);
     MultiProg "multi-prog": flag(SRUN);
     Network "network": value(ALL, Text);
     Nice "nice": optional(ALL, Keyword);
     NoAllocate "no-allocate": flag(SRUN).short('Z');
     NoBell "no-bell": flag(SALLOC);
-    NoKill "no-kill": optional(ALL, Text).short('k');
+    NoKill "no-kill": optional(ALL, Keyword).short('k');
     NoRequeue "no-requeue": flag(SBATCH);
     NoShell "no-shell": flag(SALLOC);
     Nodefile "nodefile": value(ALL, Text).short('F');
@@ -296,24 +296,24 @@ options! {
     Power "power": value(ALL, Text).until(23, 11);
     Prefer "prefer": value(ALL, Features).since(22, 5);
     PreserveEnv "preserve-env": flag(SRUN).short('E');
-    Priority "priority": value(ALL, Text);
-    Profile "profile": value(ALL, Text);
+    Priority "priority": value(ALL, Keyword);
+    Profile "profile": value(ALL, Keyword);
     Prolog "prolog": value(SRUN, Text);
-    Propagate "propagate": optional(SBATCH | SRUN, Text);
+    Propagate "propagate": optional(SBATCH | SRUN, Keyword);
     Pty "pty": optional(SRUN, Text).since(23, 2), flag(SRUN).until(22, 5);
     Qos "qos": value(ALL, Text).short('q');
     Quiet "quiet": flag(ALL).short('Q');
     QuitOnInterrupt "quit-on-interrupt": flag(SRUN);
     Reboot "reboot": flag(ALL);
-    Relative "relative": value(SRUN, Text).short('r');
-    Requeue "requeue": optional(SBATCH, Text).since(25, 11), flag(SBATCH).until(25, 5);
+    Relative "relative": value(SRUN, Number).short('r');
+    Requeue "requeue": optional(SBATCH, Keyword).since(25, 11), flag(SBATCH).until(25, 5);
     Reservation "reservation": value(ALL, Text);
     Resources "resources": value(ALL, Text).since(25, 11);
-    ResvPorts "resv-ports": optional(ALL, Text).since(24, 5), optional(SRUN, Text).until(23, 11);
+    ResvPorts "resv-ports": optional(ALL, Number).since(24, 5), optional(SRUN, Number).until(23, 11);
     Segment "segment": value(ALL, Number).since(24, 5);
-    SendLibs "send-libs": optional(SRUN, Text).since(21, 8);
+    SendLibs "send-libs": optional(SRUN, Keyword).since(21, 8);
     Signal "signal": value(ALL, Keyword);
-    SlurmdDebug "slurmd-debug": value(SRUN, Text);
+    SlurmdDebug "slurmd-debug": value(SRUN, Keyword);
     SocketsPerNode "sockets-per-node": value(ALL, Count);
     SpreadJob "spread-job": flag(ALL);
     SpreadSegments "spread-segments": flag(ALL).since(25, 11);
@@ -328,8 +328,8 @@ options! {
     Time "time": value(ALL, Time).short('t');
     TimeMin "time-min": value(ALL, Time);
     Tmp "tmp": value(ALL, Size);
-    Treewidth "treewidth": value(SRUN, Text).since(23, 11);
-    TresBind "tres-bind": value(ALL, Text).since(23, 11);
+    Treewidth "treewidth": value(SRUN, Keyword).since(23, 11);
+    TresBind "tres-bind": value(ALL, Keyword).since(23, 11);
     TresPerTask "tres-per-task": value(ALL, Tres).since(23, 2);
     Uid "uid": value(SBATCH, Text).since(23, 2), value(ALL, Text).until(22, 5);
     Unbuffered "unbuffered": flag(SRUN).short('u');
@@ -337,7 +337,7 @@ options! {
     UseMinNodes "use-min-nodes": flag(ALL);
     Verbose "verbose": flag(ALL).short('v');
     Version "version": flag(ALL).short('V');
-    Wait "wait": flag(SBATCH).short('W'), value(SRUN, Text).short('W');
+    Wait "wait": flag(SBATCH).short('W'), value(SRUN, Number).short('W');
     WaitAllNodes "wait-all-nodes": value(SBATCH | SALLOC, Keyword);
     WaitForChildren "wait-for-children": flag(SRUN).since(25, 5);
     Wckey "wckey": value(ALL, Text);

@@ -190,6 +190,7 @@ impl<'a> Reader<'a> {
             (name, _) if name.ends_with("LD_LIBRARY_PATH") => {
                 context.sequence.has_newer_driver |= value.split([':', '/']).any(|folder| folder == "compat");
             }
+            ("SLURM_HOSTFILE", _) => context.option_variables = vec![Command::Sbatch, Command::Srun, Command::Salloc],
             (_, prefix) => {
                 let command = match prefix {
                     "SBATCH" => Command::Sbatch,

@@ -1,7 +1,7 @@
 //! `sbatch`, `srun`, `salloc` and a site's wrappers: how much of a job each shows, and where it leaves the shell.
 
 use base::files::file_name;
-use slurm::{Cluster, Command, FaultKind, JobOption, Mode, OptionName as Opt, Request, UNKNOWN, Word};
+use slurm::{Cluster, Command, FaultKind, Finding, JobOption, Mode, OptionName as Opt, Request, UNKNOWN, Word};
 
 use super::commands::{Context, Inside};
 use super::reader::Reader;
@@ -12,7 +12,7 @@ use crate::placeholders::guess::is_any_option;
 use crate::shell::syntax::{self, SimpleCommand, Syntax};
 
 /// Options that show an `srun` to be a step.
-const STEP_OPTIONS: &[Opt] = &[Opt::Jobid, Opt::Overlap, Opt::Exact, Opt::HetGroup, Opt::Relative];
+const STEP_OPTIONS: &[Opt] = &[Opt::Jobid, Opt::Overlap, Opt::Exact, Opt::HetGroup];
 /// Options that a step seldom has.
 const JOB_OPTIONS: &[Opt] =
     &[Opt::Pty, Opt::Partition, Opt::Account, Opt::Qos, Opt::Time, Opt::Gres, Opt::Gpus, Opt::Constraint];
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
             is_wrapper,
             is_in_job: context.inside == Inside::Job,
             is_interactive: is_wrapper || has_terminal || (command == Command::Salloc && rest.is_empty()),
-            is_nested: context.is_in_step && !has_any(&request, STEP_OPTIONS),
+            is_nested: context.is_in_step && !has_any(&request, STEP_OPTIONS) && !has_any(&request, &[Opt::Relative]),
             submission: Submission { request, form, place, may_be_excerpt },
         };
         if launch.is_interactive && !launch.is_in_job && !launch.submission.request.is_query() {
@@ -110,8 +110,9 @@ impl<'a> Reader<'a> {
                 context.job = Some(sizes(&launch.submission.request));
             }
             // Running text speaks of `srun --pty` without asking anyone to type it.
-            self.script.leaves.allocation |=
-                context.is_at_prompt && (style != Style::Inline || command == Command::Salloc);
+            self.script.leaves.allocation |= context.is_at_prompt
+                && !is_refused(&launch.submission.request)
+                && (style != Style::Inline || command == Command::Salloc);
         }
         Action::Launch(Box::new(launch))
     }
@@ -152,6 +153,11 @@ impl<'a> Reader<'a> {
         let mode = Mode { page: self.in_page, fragment: form != Form::Whole, ..Mode::default() };
         Request::from_words(command, words, cluster, mode)
     }
+}
+
+/// Whether the command itself refuses a request, all of whose options it knows.
+fn is_refused(request: &Request) -> bool {
+    !request.fragment && request.findings.iter().any(Finding::is_error)
 }
 
 /// How much a command shows of what Slurm would be asked, and what is assumed if that is not all.

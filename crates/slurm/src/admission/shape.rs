@@ -160,9 +160,15 @@ impl<'a> Shape<'a> {
             self.pool = Some(hosts);
         } else if let Some(max) = self.max_nodes.filter(|max| named > *max) {
             let message = format!("`--nodelist` names {named} nodes, but `--nodes` allows {max}");
-            findings.push(
-                self.component.blame(Finding::rejected(FaultKind::Conflict, message), &[Opt::Nodelist, Opt::Nodes]),
-            );
+            let finding = match self.command == Command::Srun && !self.version.has(Behaviour::NodelistIsAPool) {
+                true => Finding::warning(FaultKind::Adjusted, format!("{message}, so `srun` drops the last")),
+                false => Finding::rejected(FaultKind::Conflict, message),
+            };
+            if !finding.is_error() {
+                (self.min_nodes, self.required) = (Some(max), Some(hosts.clone()));
+                self.keep_named_nodes(max);
+            }
+            findings.push(self.component.blame(finding, &[Opt::Nodelist, Opt::Nodes]));
         } else {
             self.min_nodes = self.min_nodes.max(Some(named));
             self.required = Some(hosts.clone());
@@ -189,7 +195,7 @@ impl<'a> Shape<'a> {
             self.max_nodes = self.max_nodes.map(|max| max.min(tasks));
             if command == Command::Srun && !self.version.has(Behaviour::SrunKeepsTasksPerNode) {
                 // This srun drops a count per node that does not match.
-                self.tasks_per_node.take_if(|each| *each != tasks.div_ceil(min.max(1)));
+                self.tasks_per_node.take_if(|each| *each != tasks / min.max(1));
             }
             if tasks < min {
                 let message =
@@ -291,7 +297,7 @@ fn layout(component: &Component, version: Version) -> [Option<u64>; 3] {
     if component.overrides_hint(version) {
         return layout;
     }
-    for hint in component.text(Opt::Hint).into_iter().flat_map(|hints| hints.split(',')) {
+    for hint in component.text(Opt::Hint).into_iter().flat_map(|hints| hints.split([',', ';'])) {
         match hint.to_ascii_lowercase().as_str() {
             "nomultithread" => layout[2] = Some(1),
             "compute_bound" => layout = [None, None, Some(1)],

@@ -19,7 +19,16 @@ const PAIRS: &[(Opt, Opt, Option<Behaviour>)] = &[
     (Opt::CoreSpec, Opt::ThreadSpec, None),
     (Opt::Quiet, Opt::Verbose, None),
     (Opt::Bb, Opt::Bbf, None),
+    (Opt::Pty, Opt::Output, None),
+    (Opt::Pty, Opt::Error, None),
+    (Opt::Pty, Opt::Input, None),
+    (Opt::Pty, Opt::Async, None),
+    (Opt::Immediate, Opt::Async, None),
+    (Opt::Relative, Opt::Nodelist, None),
+    (Opt::Relative, Opt::Exclude, None),
 ];
+
+const FOR_ADMINISTRATORS: &[Opt] = &[Opt::Reboot, Opt::Uid, Opt::Gid, Opt::NoAllocate];
 
 /// What `--tres-per-task` may name, and the options that it then rules out.
 const PER_TASK: &[(&str, Opt)] = &[("cpu", Opt::CpusPerTask), ("cpu", Opt::CpusPerGpu), ("gpu", Opt::GpusPerTask)];
@@ -48,8 +57,8 @@ pub(super) fn check(component: &Component, version: Version, findings: &mut Vec<
             finding.help = Some("Slurm ignores the hint here, since another option lays the tasks out".into());
         }
     }
-    if let Some(reboot) = component.get(Opt::Reboot) {
-        findings
-            .push(Finding::rejected(FaultKind::Conflict, "only administrators may use `--reboot`").at(&reboot.span));
+    for option in FOR_ADMINISTRATORS.iter().filter_map(|name| component.get(*name)) {
+        let message = format!("only administrators may use `--{}`", option.name);
+        findings.push(Finding::rejected(FaultKind::Conflict, message).at(&option.span));
     }
 }

@@ -1,16 +1,24 @@
 //! Reading a request from a script's directives or a command's words, exactly as Slurm's commands read it.
 //!
-//! `script` finds the words, `words` turns them into options, `value` reads each value, and `conflicts` checks the set.
+//! `script` finds the words, `words` turns them into options, and `value` reads each value, with `keywords` for the small
+//! grammars. `conflicts` and `combinations` check the set.
 //! `foreign` translates `#PBS` and `#BSUB` lines, `unmodelled` notes what no verdict covers, and `skipped` keeps the
 //! directives that Slurm passes over.
 
 mod array;
+mod bindings;
+mod combinations;
 mod conflicts;
 mod constraint;
+mod dependency;
 mod foreign;
+mod frequencies;
 mod keywords;
+mod moment;
+mod numerals;
 mod repair;
 mod script;
+mod signals;
 mod skipped;
 mod unmodelled;
 mod value;

@@ -1,11 +1,10 @@
 //! The parts of a request that are read, and that no cluster's facts could vouch for.
 
-use super::{JobOption, Request, UNKNOWN};
+use super::{JobOption, Request, UNKNOWN, signals};
 use crate::{OptionName as Opt, Unknown, gap};
 
-/// Options that can stop a job, and whose effect or value admission does not judge.
+/// Options that can stop a job, and whose effect admission does not judge.
 const OPTIONS: &[Opt] = &[
-    Opt::AcctgFreq,
     Opt::Batch,
     Opt::Bb,
     Opt::Bbf,
@@ -15,18 +14,14 @@ const OPTIONS: &[Opt] = &[
     Opt::CoreSpec,
     Opt::CpuFreq,
     Opt::Deadline,
-    Opt::Gid,
     Opt::GpusPerSocket,
     Opt::McsLabel,
     Opt::Nodefile,
-    Opt::Priority,
-    Opt::Profile,
     Opt::Resources,
+    Opt::ResvPorts,
     Opt::Segment,
     Opt::SpreadSegments,
     Opt::ThreadSpec,
-    Opt::TresBind,
-    Opt::Uid,
     Opt::Wckey,
 ];
 
@@ -50,6 +45,8 @@ fn subject(option: &JobOption) -> Option<Unknown> {
         Opt::GresFlags if value.split(',').any(|flag| flag.eq_ignore_ascii_case("enforce-binding")) => {
             Some(Unknown::Unmodelled(option.name))
         }
+        // It needs preemption, which the database does not describe.
+        Opt::Signal if signals::overlaps_reservations(value) => Some(Unknown::Unmodelled(option.name)),
         name => OPTIONS.contains(&name).then_some(Unknown::Unmodelled(name)),
     }
 }

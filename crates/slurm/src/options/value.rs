@@ -58,8 +58,8 @@ pub(super) const LONGEST: usize = 1024;
 const COUNT_LIMIT: u64 = i32::MAX as u64;
 
 /// Reads a value, or says in a clause what form it should have.
-pub(super) fn parse(spec: &Spec, text: &str, command: Command, version: Option<Version>) -> Result<Value, String> {
-    let version = version.unwrap_or(Version::NEWEST);
+pub(super) fn parse(spec: &Spec, text: &str, command: Command, stated: Option<Version>) -> Result<Value, String> {
+    let version = stated.unwrap_or(Version::NEWEST);
     let lists_choices = spec.syntax == Syntax::Keyword || spec.syntax == Syntax::Gres || spec.name == Opt::Mpi;
     if lists_choices && (text == "help" || text == "list") && keywords::has_help(spec.name) {
         return Ok(Value::Help);
@@ -87,8 +87,12 @@ pub(super) fn parse(spec: &Spec, text: &str, command: Command, version: Option<V
         _ if text.contains(UNKNOWN) => Ok(Value::Unknown),
         _ if text.is_empty() && matches!(spec.name, Opt::Partition | Opt::Nodelist) => Err("it takes a name".into()),
         Syntax::Text => Ok(Value::Plain),
-        Syntax::Keyword => keywords::check(spec.name, text, command, version).map(|()| Value::Plain),
+        Syntax::Keyword => keywords::check(spec.name, text, command, stated).map(|()| Value::Plain),
         Syntax::Count => number().filter(|n| *n > 0).map(Value::Number).ok_or("it takes a whole number from 1".into()),
+        Syntax::Number if spec.name == Opt::Segment && number() > Some(keywords::MOST_IN_16_BITS.unsigned_abs()) => {
+            Err("it takes 0 to 65533".into())
+        }
+        Syntax::Number if text.is_empty() => Ok(Value::Number(0)),
         Syntax::Number => number().map(Value::Number).ok_or("it takes a whole number".into()),
         Syntax::Size => (Size::parse_slurm(unsigned).ok().and_then(Size::mib).map(Value::Number))
             .ok_or("it takes a whole number followed by K, M, G or T".into()),

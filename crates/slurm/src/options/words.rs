@@ -3,7 +3,7 @@
 //! After a slip whose meaning is plain, reading goes on as if it were mended, so that one run reports every fault.
 
 use super::{
-    Component, JobOption, Mode, Request, UNKNOWN, Word, conflicts, repair, unmodelled,
+    Component, JobOption, Mode, Request, UNKNOWN, Word, combinations, conflicts, repair, unmodelled,
     value::{self, Value},
 };
 use crate::{
@@ -40,6 +40,7 @@ impl<'a> Reader<'a> {
         let version = self.cluster.version.unwrap_or(Version::NEWEST);
         for component in &self.request.components {
             conflicts::check(component, version, &mut self.request.findings);
+            self.request.findings.extend(combinations::check(&self.request, component, version));
         }
         unmodelled::note_gaps(&mut self.request);
         self.request.findings.sort_by_key(|finding| finding.spans.first().map(|span| span.start));

@@ -10,6 +10,7 @@ mod options;
 mod pages;
 mod plans;
 mod sharing;
+mod values;
 
 use serde_json::{Value, json};
 use slurm::*;

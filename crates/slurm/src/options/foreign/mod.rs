@@ -98,7 +98,7 @@ impl Translation {
                 Err(fault) => Some(fault),
             };
             // One report covers the words that a faulty option left behind.
-            let is_news = |(kind, _): &(FaultKind, &str)| *kind != FaultKind::Directive || !follows_fault;
+            let is_news = |(kind, _): &Fault| *kind != FaultKind::Directive || !follows_fault;
             if let Some((kind, what)) = fault.filter(is_news).filter(|_| !word.text.contains(UNKNOWN)) {
                 let message = format!("sbatch also reads `{keyword}` lines, and there `{}` {what}", word.text);
                 let help = format!("write it with `#SBATCH`, or turn the line off with `#{keyword}`");
@@ -138,9 +138,12 @@ struct Given {
     span: Span,
 }
 
+/// What is wrong with a word, as the end of a sentence about it.
+type Fault = (FaultKind, &'static str);
+
 /// The options in a word that starts with a dash, and the value that is joined to the last.
-fn letters_in(word: &Word, known: &[Letter]) -> Result<(Vec<Letter>, Option<Word>), (FaultKind, &'static str)> {
-    const UNHEARD_OF: (FaultKind, &str) = (FaultKind::UnknownOption, "is an option that it does not know");
+fn letters_in(word: &Word, known: &[Letter]) -> Result<(Vec<Letter>, Option<Word>), Fault> {
+    const UNHEARD_OF: Fault = (FaultKind::UnknownOption, "is an option that it does not know");
     let rest = |at: usize| (at <= word.text.len()).then(|| part(word, at..word.text.len()));
     if let Some(long) = word.text.strip_prefix("--") {
         let name = long.split('=').next().unwrap_or_default();

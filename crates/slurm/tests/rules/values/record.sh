@@ -1,11 +1,10 @@
 #!/bin/bash
-# Prints what a real Slurm makes of each command in commands.txt: `+` if it takes it, and `-` if not.
-# Run it in the lab `birch`, and put the letters in the column of that release:
+# Prints each command of commands.txt with `+` if a real Slurm takes it, or else `-`, and with what Slurm said.
 #   tests/lab/lab.sh run STATE bash -c "$(cat record.sh)" <commands.txt
 cd || exit
 grep -v '^#' | while read -r _ command; do
-    [ -n "$command" ] || continue
     case $command in
+        '') continue ;;
         sbatch*) program=--wrap=true ;;
         *) program=true ;;
     esac
