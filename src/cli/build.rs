@@ -10,7 +10,7 @@ use site::render::Purpose;
 use site::{Site, write};
 
 use super::output::{self, Summary};
-use super::{Location, Outcome};
+use super::{Location, Outcome, forbid_doubtful_publication};
 
 /// Check the book, then write its site. With any error, the last site stays as it was
 #[derive(clap::Args)]
@@ -24,6 +24,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<Outcome> {
     let started = Instant::now();
     let mut site = Site::build(Arc::new(Book::load(location.files()?)), Purpose::Publish);
+    forbid_doubtful_publication(&mut site.diagnostics);
     let folder = arguments.out.clone().unwrap_or_else(|| site.book.files.root().join(site::routes::OUTPUT));
     let written = if site.has_errors() { None } else { Some(write::publish(&site, &folder)) };
     if let None | Some(Err(write::Error::Layout(_))) = written {

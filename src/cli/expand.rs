@@ -10,7 +10,7 @@ use site::book::Book;
 use site::page::{Page, regions};
 use site::routes::Route;
 
-use super::{Location, Outcome, output, with_data_faults};
+use super::{Location, Outcome, forbid_doubtful_publication, output, with_data_faults};
 
 /// Print pages as plain Markdown with values and directives filled in, or keep generated regions in them current
 #[derive(clap::Args)]
@@ -49,6 +49,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     let (pages, problems): (Vec<String>, Vec<Vec<Diagnostic>>) = routes.par_iter().map(expand).unzip();
 
     let mut all = with_data_faults(&book, problems.concat());
+    forbid_doubtful_publication(&mut all);
     let is_stale = |problem: &Diagnostic| *problem.rule == base::rules::template::STALE_REGION;
     if arguments.write && all.iter().all(|problem| is_stale(problem) || !problem.is_error()) {
         let stale: Vec<_> = all.extract_if(.., |problem| is_stale(problem)).collect();

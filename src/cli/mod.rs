@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use base::diagnostic::{self, Diagnostic};
+use base::diagnostic::{self, Diagnostic, Severity};
 use base::files::Files;
 use clap::{Parser, Subcommand};
 use site::book::Book;
@@ -108,6 +108,13 @@ fn with_data_faults(book: &Book, own: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut all = all.filter_map(|problem| book.config.apply_rules(problem.span.path(), problem.clone())).collect();
     diagnostic::tidy(&mut all);
     all
+}
+
+/// A command that publishes must not guess at what is hidden.
+fn forbid_doubtful_publication(diagnostics: &mut [Diagnostic]) {
+    for problem in diagnostics.iter_mut().filter(|problem| *problem.rule == base::rules::data::MAY_BE_HIDDEN) {
+        problem.severity = Severity::Error;
+    }
 }
 
 impl Location {

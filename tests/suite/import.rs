@@ -99,7 +99,10 @@ fn text_json_and_configuration_agree() {
             let text = fresh(&["--from", &lab(&format!("{cluster}/{release}/text")), "--user", "alice"]);
             let json = lab(&format!("{cluster}/{release}/json"));
             let user: &[&str] = if release == "22.05" { &[] } else { &["--user", "alice"] };
-            for other in [fresh(&[&["--from", &json], user].concat()), fresh(&["--from", &lab(cluster)])] {
+            for mut other in [fresh(&[&["--from", &json], user].concat()), fresh(&["--from", &lab(cluster)])] {
+                for partition in other["partitions"].as_object_mut().unwrap().values_mut() {
+                    partition.as_object_mut().unwrap().remove("may_be_hidden");
+                }
                 assert!(assert_within(&other, &text, cluster) > 80);
                 assert_eq!(other["nodes"], text["nodes"]);
                 assert!(
@@ -116,6 +119,41 @@ fn text_json_and_configuration_agree() {
         let conf = fresh(&["--from", &lab(cluster)]);
         assert_eq!([&conf["settings"], &conf["partitions"]], [&text["settings"], &text["partitions"]]);
     }
+}
+
+#[test]
+fn nothing_is_published_until_it_is_known_which_partitions_are_hidden() {
+    let book = TestBook::new().page("{{ partition_table() }}\n");
+    let json = lab("birch/24.11/json");
+    let status = || {
+        book.run(&["status", "--cluster", "birch", "--from", &json, "--out", "status.json"]).expect(0);
+        book.read("status.json")
+    };
+    for _ in 0..2 {
+        import(&book, &["--from", &json]).expect(0);
+        assert_contains(&book.run(&["check"]).expect(0).stdout, "data/may-be-hidden");
+        for command in [&["build"][..], &["expand", "content/index.md"]] {
+            let run = book.run(command).expect(1);
+            assert_contains(&(run.stdout + &run.stderr), "does not say whether Slurm hides");
+        }
+        assert!(!book.path("book").exists());
+        assert_lacks(&status(), "lab_itn");
+    }
+
+    let names = facts_in(&book, FILE)["partitions"].as_object().unwrap().clone();
+    let said = names.keys().map(|name| format!("  {name}: {{hidden: {}}}\n", name == "lab_itn"));
+    book.write("data/clusters/birch.yaml", format!("partitions:\n{}", String::from_iter(said)));
+    for published in [book.html(), status()] {
+        assert_contains(&published, "gengpu");
+        assert_lacks(&published, "lab_itn");
+    }
+
+    // The text settles it too, and the JSON then raises no new doubt.
+    book.write("data/clusters/birch.yaml", "title: Birch\n");
+    import(&book, &["--from", &lab("birch/24.11/text/scontrol-show-partition.txt")]).expect(0);
+    import(&book, &["--from", &json]).expect(0);
+    assert_lacks(&book.read(FILE), "may_be_hidden");
+    assert_contains(&book.html(), "lab_itn");
 }
 
 #[test]
@@ -149,7 +187,7 @@ fn importing_again_or_from_another_source_changes_nothing() {
 }
 
 #[test]
-fn every_dump_alone_gives_a_book_that_builds() {
+fn every_dump_alone_gives_a_sound_book() {
     let files =
         walkdir::WalkDir::new(lab("birch")).into_iter().map(|entry| entry.unwrap().path().to_str().unwrap().to_owned());
     let dumps: Vec<_> = files
@@ -159,7 +197,10 @@ fn every_dump_alone_gives_a_book_that_builds() {
     for dump in dumps {
         let book = TestBook::new();
         import(&book, &["--from", &dump]).expect(0);
-        assert_eq!(book.findings(), [""; 0], "{dump}");
+        let (doubts, others): (Vec<_>, Vec<_>) =
+            book.findings().into_iter().partition(|finding| finding.starts_with("data/may-be-hidden "));
+        let lacks_flags = ["sinfo", "partitions"].iter().any(|name| dump.ends_with(&format!("24.11/json/{name}.json")));
+        assert_eq!((others, doubts.len()), (vec![], usize::from(lacks_flags)), "{dump}");
     }
 }
 

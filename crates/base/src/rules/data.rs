@@ -22,6 +22,9 @@ rules! {
     CONFLICT = Error "data/conflict";
     /// A value is allowed but probably not meant, such as `memory: 512`, which is 512 MiB, or `max_time: 48`, which is 48 minutes.
     SUSPECT = Warning "data/suspect";
+    /// An import could not tell whether a partition is hidden. It is an error for `build` and `expand`, which would
+    /// publish it.
+    MAY_BE_HIDDEN = Warning "data/may-be-hidden";
     /// A cluster file's `format` is newer than this release of gresbook understands.
     NEWER_FORMAT = Error "data/newer-format";
     /// A file in `data/` has a name that cannot be used, or two files would give their values the same name.

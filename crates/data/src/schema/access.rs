@@ -17,6 +17,8 @@ section! {
         default: bool,
         /// Examples are checked against it, but it appears nowhere in the site; nor do nodes that only it holds.
         hidden: bool,
+        /// Written by an import whose input does not say whether it is hidden. Nothing is published until `hidden` does.
+        may_be_hidden: bool,
         /// `State`.
         state: PartitionState,
         /// The time limit of a job that asks for none.
@@ -150,4 +152,11 @@ section! {
 
 fn account_alone(node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<Association> {
     Some(Association { account: String::from_yaml(node, diagnostics), ..Association::default() })
+}
+
+impl Partition {
+    /// Whether Slurm may hide it, and nobody has said whether it does.
+    pub fn is_perhaps_hidden(&self) -> bool {
+        self.may_be_hidden == Some(true) && self.hidden.is_none()
+    }
 }

@@ -31,6 +31,10 @@ fn compare(label: &str, old: &Value, new: &Value, has_names: bool) -> Vec<Change
             let keys: IndexSet<&String> =
                 [old, new].into_iter().filter_map(Value::as_object).flat_map(|map| map.keys()).collect();
             let of_key = |key: &String| {
+                // To lose a doubt is to gain a fact.
+                if key == "may_be_hidden" && old[key] == true && new[key].is_null() {
+                    return vec![Change::new(Effect::Adds, within("now known to be hidden or not"))];
+                }
                 let words = if has_names { key.clone() } else { words_for(key) };
                 compare(&within(&words), &old[key], &new[key], ["gpus", "gpu_types", "other"].contains(&key.as_str()))
             };

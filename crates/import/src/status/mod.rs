@@ -123,7 +123,9 @@ impl Snapshot {
             partitions: BTreeMap::new(),
         };
         for (name, partition) in partitions.iter() {
-            if [partition.hidden, known.and_then(|known| known.get(name)?.hidden)].contains(&Some(true)) {
+            let in_book = known.and_then(|known| known.get(name));
+            let is_in_doubt = known.is_some() && in_book.unwrap_or(partition).is_perhaps_hidden();
+            if is_in_doubt || [partition.hidden, in_book.and_then(|own| own.hidden)].contains(&Some(true)) {
                 continue;
             }
             let is_open = partition.state.is_none_or(|state| state == PartitionState::Up);

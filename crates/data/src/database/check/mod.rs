@@ -5,8 +5,9 @@ mod slips;
 
 use base::diagnostic::{Diagnostic, Help, Severity};
 use base::rules::Rule;
-use base::rules::data::{BAD_VALUE, CONFLICT, SUSPECT, UNKNOWN_NAME, UNMATCHED};
+use base::rules::data::{BAD_VALUE, CONFLICT, MAY_BE_HIDDEN, SUSPECT, UNKNOWN_NAME, UNMATCHED};
 use base::suggest;
+use base::text::first_few;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use slurm::{Command, FaultKind, Mode, Request, Word};
@@ -61,6 +62,7 @@ pub(super) fn cluster(cluster: &ClusterData, diagnostics: &mut Vec<Diagnostic>) 
     checker.nodes();
     checker.gpus();
     checker.partitions();
+    checker.visibility();
     checker.accounting();
     checker.site();
     checker.modules();
@@ -224,6 +226,18 @@ impl Checker<'_> {
             self.sizes(&origin, &["memory"], LARGEST_NODE_GIB);
         }
         self.limit_bounds(limits, origin);
+    }
+
+    fn visibility(&self) {
+        let unsure = entries(&self.cluster.facts.partitions).filter(|(_, partition)| partition.is_perhaps_hidden());
+        let names = Vec::from_iter(unsure.map(|(name, _)| name.clone()));
+        let Some(first) = names.first() else { return };
+        let message = format!("the imported JSON does not say whether Slurm hides {}", first_few(&names));
+        let help = format!(
+            "import the text of `scontrol --all show partition`, or give each `hidden: true` or `hidden: false` in {}.yaml",
+            self.cluster.name
+        );
+        self.report(&MAY_BE_HIDDEN, &self.at(&["partitions", first]), &["may_be_hidden"], message, help);
     }
 
     fn partitions(&self) {

@@ -12,6 +12,8 @@ use anyhow::Result;
 use data::schema::{ClusterFile, Named, Partition, Scheduler, entries};
 use slurm::HostList;
 
+use rustc_hash::FxHashSet;
+
 use self::accounts::Associations;
 use self::nodes::Hosts;
 use super::record::{Kind, Record};
@@ -99,6 +101,16 @@ fn named<T: Clone + Default>(
 pub(super) fn partitions(records: &Records, old: Option<&Named<Partition>>, log: &mut Log) -> Option<Named<Partition>> {
     let records = records.of(Kind::Partition);
     let mut all = named(&records, "PartitionName", old, log, partitions::fold)?;
+    let told: FxHashSet<&str> = records
+        .iter()
+        .filter(|record| record.get("Hidden").is_some())
+        .map(|record| record.text("PartitionName"))
+        .collect();
+    for (name, partition) in all.iter_mut() {
+        // Every source that says which partition is the default also says which are hidden.
+        let was_told = partition.default.is_some() && partition.may_be_hidden.is_none();
+        partition.may_be_hidden = (!was_told && !told.contains(name.as_str())).then_some(true);
+    }
     // Of several that `slurm.conf` calls the default, the last is.
     let is_default = |name: &&str| all.get(*name).is_some_and(|partition| partition.default == Some(true));
     if let Some(last) = records.iter().map(|record| record.text("PartitionName")).rfind(is_default) {
