@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use site::Site;
 use site::book::Book;
 use site::config::TimeLimit;
-use site::record::{self, File};
+use site::record::{self, Attempt, File};
 use slurm::{Cluster, Command, Job};
 
 use super::{Cause, Outcome, Sequence, inputs};
@@ -21,14 +21,20 @@ use super::{Cause, Outcome, Sequence, inputs};
 pub struct Selection<'a> {
     /// A part of their names or of their pages' paths.
     pub filter: Option<&'a str>,
-    /// Every whole request to Slurm, each alone, and not the examples marked `test`.
-    pub every_request: bool,
+    /// A dry run takes every whole request to Slurm, each alone, and not the examples marked `test`.
+    pub attempt: Attempt,
     /// The only cluster that is at hand.
     pub cluster: Option<&'a str>,
     /// Values for placeholders, by name or as written.
     pub values: IndexMap<String, String>,
     /// The time limit of those that have no mark for it.
     pub timeout: Option<Duration>,
+}
+
+impl Selection<'_> {
+    fn is_dry(&self) -> bool {
+        self.attempt == Attempt::DryRun
+    }
 }
 
 /// One example to run.
@@ -40,7 +46,7 @@ pub struct Case {
     pub example: Example,
     /// The cluster that it is for.
     pub cluster: Option<String>,
-    /// What a recorded run knows it by, if it is marked `test`.
+    /// What a recorded run knows it by, if it can be recorded.
     pub fingerprint: Option<String>,
     /// How it has ended, once it has.
     pub outcome: OnceLock<Outcome>,
@@ -58,16 +64,22 @@ pub fn collect(site: &Site, selection: &Selection) -> Vec<Sequence> {
     let mut all = Vec::new();
     for (page, route) in site.pages.iter().zip(&site.routes.pages) {
         let (examples, path) = (&page.examples[..], route.source.as_str());
-        let mut fingerprints =
-            record::fingerprints(examples, path, &site.book.files, &site.book.database, &mut Vec::new());
+        let mut fingerprints = record::fingerprints(
+            selection.attempt,
+            examples,
+            path,
+            &site.book.files,
+            &site.book.database,
+            &mut Vec::new(),
+        );
         let (mut sequences, mut uses) = (IndexMap::<_, Sequence>::new(), HashMap::new());
         for (index, example) in examples.iter().enumerate() {
-            let is_wanted = if selection.every_request { !example.marks.has("nocheck") } else { example.is_test() };
+            let is_wanted = if selection.is_dry() { !example.marks.has("nocheck") } else { example.is_test() };
             if !is_wanted {
                 continue;
             }
             let mut case = Case::new(examples, index, path, &site.book, selection);
-            if selection.every_request && !case.submissions.iter().any(|submission| submission.is_whole) {
+            if selection.is_dry() && !case.submissions.iter().any(|submission| submission.is_whole) {
                 continue;
             }
             case.fingerprint = fingerprints.remove(&index);
@@ -77,7 +89,7 @@ pub fn collect(site: &Site, selection: &Selection) -> Vec<Sequence> {
                 case.name = format!("{} ({count})", case.name);
             }
             let key = match example.marks.value("sequence") {
-                Some(name) if !selection.every_request => (Some(name), 0),
+                Some(name) if !selection.is_dry() => (Some(name), 0),
                 _ => (None, index),
             };
             sequences.entry(key).or_default().push(case);
@@ -115,7 +127,7 @@ impl Case {
         };
         case.obstacle = match case.cluster.as_deref().zip(selection.cluster) {
             Some((own, here)) if own != here => Some(Outcome::skipped(format!("it is for {own}, and this is {here}"))),
-            _ if selection.every_request => None,
+            _ if selection.is_dry() => None,
             _ => case.prepare(examples, index, page, book).err(),
         };
         case
@@ -137,7 +149,7 @@ impl Case {
         {
             self.files.push(File { path: name.to_owned(), text: example.text.text().to_owned() });
         }
-        if example.marks.has("rejected") || example.shown_failure.is_some() {
+        if example.is_counter_example() {
             return Err(Outcome::skipped("it is a counter-example, which only `--runner dry-run` tries"));
         }
         self.unfilled(example.text.text().len()).map_or(Ok(()), Err)

@@ -5,6 +5,7 @@ use std::time::Duration;
 use base::diagnostic::Fix;
 use base::source::Span;
 use serde::Serialize;
+use site::record::Answer;
 
 /// How a case has ended, and why.
 #[derive(Debug, Clone, Default)]
@@ -19,6 +20,8 @@ pub struct Outcome {
     pub detail: Option<String>,
     /// The edits that would make the page show what it printed.
     pub blessing: Vec<Fix>,
+    /// What Slurm said of it in a dry run.
+    pub answer: Option<Answer>,
     /// How long it took.
     pub time: Duration,
 }

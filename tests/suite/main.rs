@@ -12,6 +12,7 @@ mod data_faults;
 mod database;
 mod dialects;
 mod doctests;
+mod dry_runs;
 mod example_checks;
 mod examples;
 mod expand;

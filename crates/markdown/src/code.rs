@@ -42,7 +42,7 @@ pub struct Checked {
     pub mark: Option<String>,
     /// Whether something was left unchecked.
     pub is_partial: bool,
-    /// Where and when it last ran as it stands, in words.
+    /// Where and when it was last tried on a cluster as it stands, in words.
     pub ran: Option<String>,
     /// What they fill in, as ranges of [`CodeBlock::code`].
     pub placeholders: Vec<Placeholder>,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use clap::builder::FalseyValueParser;
 use site::config::TimeLimit;
+use site::record::Attempt;
 
 /// Run the examples marked `test`, here or on the cluster
 #[derive(clap::Args)]
@@ -63,7 +64,7 @@ pub(super) struct OnCluster {
     /// The cluster's name in the book [default: the name that it gives itself]
     #[arg(long, value_name = "NAME")]
     pub(super) cluster: Option<String>,
-    /// Record the jobs that pass in data/test-results.json, for the site to show
+    /// Record the jobs that pass, or the answers to a dry run, in data/test-results.json for the site to show
     #[arg(long, conflicts_with = "bless")]
     pub(super) record: bool,
     /// The most GPU-hours to ask for [default: 10]
@@ -104,6 +105,10 @@ pub(super) enum Sandbox {
 }
 
 impl Place {
+    pub(super) fn attempt(self) -> Attempt {
+        if self == Self::DryRun { Attempt::DryRun } else { Attempt::Run }
+    }
+
     pub(super) fn name(self) -> String {
         self.to_possible_value().expect("no runner is skipped").get_name().to_owned()
     }

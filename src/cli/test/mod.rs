@@ -18,6 +18,7 @@ use gresbook::doctest::{self, Case, Progress, Runner, Selection, Sequence};
 use serde_json::json;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use site::book::Book;
+use site::record::Answer;
 use site::render::Purpose;
 use site::{Site, record};
 
@@ -45,7 +46,10 @@ pub(super) fn stand_in(StandIn { name, words }: &StandIn) -> Result<Outcome> {
 
 pub(super) fn run(arguments: &Arguments, location: &Location) -> Result<Outcome> {
     let Arguments { runner: place, cluster: options, .. } = arguments;
-    ensure!(*place == Place::Slurm || !options.record, "only real jobs are recorded: add `--runner slurm`");
+    ensure!(
+        *place != Place::Local || !options.record,
+        "only a real cluster is recorded: add `--runner dry-run` or `--runner slurm`"
+    );
     ensure!(
         *place != Place::Local || (options.via.is_none() && options.cluster.is_none()),
         "--via and --cluster reach a cluster: add `--runner dry-run` or `--runner slurm`"
@@ -83,7 +87,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> Result<Outcome>
     if options.record
         && let Some(connection) = &connection
     {
-        doctest::record(&site, &cases, &connection.name, &connection.today)?;
+        doctest::record(place.attempt(), &site, &cases, &connection.name, &connection.today)?;
         output::progress(format_args!("Wrote {}", record::FILE));
     }
     if let Some(path) = &arguments.junit {
@@ -124,7 +128,7 @@ fn select(arguments: &Arguments, site: &Site, connection: Option<&Connection>) -
     }
     let selection = Selection {
         filter: arguments.filter.as_deref(),
-        every_request: arguments.runner == Place::DryRun,
+        attempt: arguments.runner.attempt(),
         cluster: connection.map(|connection| connection.name.as_str()),
         values,
         timeout: arguments.timeout.map(|limit| limit.0),
@@ -133,13 +137,15 @@ fn select(arguments: &Arguments, site: &Site, connection: Option<&Connection>) -
     match selection.filter {
         _ if !sequences.is_empty() => {}
         Some(filter) => bail!("no example matches `{filter}`; `--list` names them all"),
-        None if selection.every_request => output::progress("No example is a whole request to Slurm"),
+        None if arguments.runner == Place::DryRun => output::progress("No example is a whole request to Slurm"),
         None => output::progress("No example is marked `test`, as in ```bash test"),
     }
     if arguments.stale {
-        sequences.retain(|sequence| {
-            sequence.iter().any(|case| case.fingerprint.as_ref().and_then(|own| site.book.record.run_of(own)).is_none())
-        });
+        let is_settled = |case: &Case| {
+            let run = case.fingerprint.as_ref().and_then(|own| site.book.record.run_of(selection.attempt, own));
+            run.is_some_and(|run| (run.answer == Some(Answer::Rejected)) == case.example.is_counter_example())
+        };
+        sequences.retain(|sequence| !sequence.iter().all(is_settled));
     }
     Ok(sequences)
 }

@@ -6,14 +6,18 @@ use anyhow::Result;
 use base::text::shell_word;
 use check::Ruling;
 use check::shell::body_start;
+use site::record::Answer;
 use slurm::{Command, Finding, JobOption, OptionName as Opt, UNKNOWN, Verdict};
 
 use super::Connection;
 use crate::doctest::{Case, Cause, Outcome, Progress, Runner, Sequence, Status};
 
 /// Options for a person at a terminal, which `--test-only` has no use for.
-const INTERACTIVE: &[Opt] =
-    &[Opt::Pty, Opt::X11, Opt::NoShell, Opt::Bell, Opt::NoBell, Opt::KillCommand, Opt::Immediate, Opt::Wait];
+#[rustfmt::skip]
+const INTERACTIVE: &[Opt] = &[
+    Opt::Pty, Opt::X11, Opt::NoShell, Opt::Bell, Opt::NoBell, Opt::KillCommand, Opt::Immediate, Opt::Wait, Opt::WaitAllNodes,
+    Opt::GetUserEnv,
+];
 
 /// Runs `sbatch --test-only`.
 pub struct DryRun<'a>(pub &'a Connection);
@@ -37,14 +41,15 @@ impl Runner for DryRun<'_> {
 }
 
 impl DryRun<'_> {
-    /// The first failure of a case's requests, or else its first skip.
+    /// The first failure of a case's requests, or else its first skip, or else its first refusal.
     fn worst(&self, case: &Case) -> Result<Outcome> {
         let whole = case.submissions.iter().filter(|submission| submission.is_whole);
         let outcomes = whole.map(|submission| self.ask(case, submission)).collect::<Result<Vec<_>>>()?;
         let rank = |outcome: &Outcome| match outcome.status {
             Status::Failed(_) => 0,
             Status::Skipped => 1,
-            Status::Passed => 2,
+            Status::Passed if outcome.answer == Some(Answer::Rejected) => 2,
+            Status::Passed => 3,
         };
         Ok(outcomes.into_iter().min_by_key(rank).unwrap_or_default())
     }
@@ -77,12 +82,16 @@ impl DryRun<'_> {
         let is_invented = |name: &&str| submission.jobs.iter().all(|job| job.account.as_deref() != Some(name));
         let disagreement =
             |what: String| Outcome::failed(Cause::Disagreement, format!("Slurm disagrees with the database: {what}"));
-        Ok(match (self.0.attempt(&command)?, submission.verdict, &case.fault) {
+        let reply = self.0.attempt(&command)?;
+        let answer = Some(if reply.is_ok() { Answer::Accepted } else { Answer::Rejected });
+        let outcome = match (reply, submission.verdict, &case.fault) {
             (Ok(_), Verdict::Accepted, _) => Outcome::default(),
             (Err(complaint), Verdict::Accepted, _) => match account.filter(is_invented) {
                 Some(name) if complaint.contains("Invalid account") => {
                     Outcome::skipped(format!("the account `{name}` is a placeholder: give one with `--set account=…`"))
                 }
+                // It may show a rule that only the site's filter knows.
+                _ if case.example.is_counter_example() && case.fault.is_none() => Outcome::default(),
                 _ => disagreement(format!("it says \"{complaint}\", so the database lacks a rule or is out of date")),
             },
             (Ok(_), Verdict::Rejected, fault) => {
@@ -95,11 +104,13 @@ impl DryRun<'_> {
             (Err(complaint), _, Some(fault)) => {
                 Outcome::failed(Cause::Rejected, format!("Slurm rejects it too: {complaint}")).at(fault.span.clone())
             }
-        })
+        };
+        Ok(Outcome { answer, ..outcome })
     }
 }
 
-/// The same request without its program. `salloc` has no `--test-only`, and takes the options of `sbatch`.
+/// The same request without its program. `salloc` has no `--test-only`, so `srun` asks for it: a site's filter tells a
+/// batch job from the others by its script.
 fn from_options(submission: &Ruling) -> String {
     let is_wanted = |option: &&JobOption| option.name != Opt::Wrap && !INTERACTIVE.contains(&option.name);
     let word = |option: &JobOption| match &option.value {
@@ -110,7 +121,7 @@ fn from_options(submission: &Ruling) -> String {
     let words: Vec<String> =
         components.map(|own| own.options.iter().filter(is_wanted).map(word).collect::<Vec<_>>().join(" ")).collect();
     match submission.request.command {
-        Command::Srun => format!("clean srun --test-only {} true", words.join(" : ")),
-        _ => format!("clean sbatch --test-only {} --wrap=true", words.join(" : ")),
+        Command::Srun | Command::Salloc => format!("clean srun --test-only {} true", words.join(" : ")),
+        Command::Sbatch => format!("clean sbatch --test-only {} --wrap=true", words.join(" : ")),
     }
 }

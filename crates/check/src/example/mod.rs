@@ -100,6 +100,11 @@ impl Example {
         self.marks.has("test") && !self.content.is_inline()
     }
 
+    /// Whether the page marks it as refused, or quotes its error.
+    pub fn is_counter_example(&self) -> bool {
+        self.marks.has("rejected") || self.shown_failure.is_some()
+    }
+
     /// The name under which readers save it: its title, if that is a file's name.
     pub fn download_name(&self) -> Option<&str> {
         let name = base::files::file_name(self.marks.value("title")?);

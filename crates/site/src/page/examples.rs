@@ -9,6 +9,7 @@ use markdown::{Checked, Document, Node, Placeholder};
 
 use crate::book::Book;
 use crate::context::Context;
+use crate::record::{Answer, Attempt, Run};
 
 /// All that a page takes from an example's judgement.
 #[derive(Debug, PartialEq)]
@@ -60,12 +61,31 @@ pub(super) fn examples(
         }
         diagnostics.extend_from_slice(&standing.diagnostics);
     }
-    for (example, run) in
-        page.book.record.runs_in(&examples, &page.route.source, &page.book.files, &page.book.database, reads)
-    {
-        if let Node::Code(block) = &mut document.items[items[example]].node {
-            block.checked.ran = history::in_words(&run.date).map(|date| format!("ran on {}, {date}", run.cluster));
+    let Book { record, files, database, .. } = page.book;
+    let [runs, dry_runs] = [Attempt::Run, Attempt::DryRun]
+        .map(|attempt| record.runs_in(attempt, &examples, &page.route.source, files, database, reads));
+    for (index, example) in examples.iter().enumerate() {
+        if let Node::Code(block) = &mut document.items[items[index]].node {
+            let (run, dry_run) = (runs.get(&index).copied(), dry_runs.get(&index).copied());
+            block.checked.ran = attempts_in_words(example, run, dry_run);
+            // The cluster's own word outweighs the database's.
+            let is_refused = |dry_run: &Run| {
+                dry_run.answer == Some(Answer::Rejected) && standings[index].cluster.as_ref() == Some(&dry_run.cluster)
+            };
+            block.checked.mark.take_if(|_| dry_run.is_some_and(is_refused));
         }
     }
     (examples, standings)
+}
+
+/// A dry run is told of if it bears the page out, and says something that a real run has not.
+fn attempts_in_words(example: &Example, run: Option<&Run>, dry_run: Option<&Run>) -> Option<String> {
+    let told = |what: &str, run: &Run| Some(format!("{what} on {}, {}", run.cluster, history::in_words(&run.date)?));
+    let is_news = |dry_run: &&Run| run.is_none_or(|run| run.date < dry_run.date || run.cluster != dry_run.cluster);
+    let answer = dry_run.filter(is_news).and_then(|dry_run| match (dry_run.answer?, example.is_counter_example()) {
+        (Answer::Accepted, false) => told("accepted in a dry run", dry_run),
+        (Answer::Rejected, true) => told("refused in a dry run", dry_run),
+        _ => None,
+    });
+    run.and_then(|run| told("ran", run)).into_iter().chain(answer).reduce(|run, answer| format!("{run}; {answer}"))
 }

@@ -3,18 +3,35 @@
 use std::collections::HashMap;
 
 use base::files::Files;
-use check::Judgement;
 use check::example::{Example, clusters_of};
+use check::{Judgement, Ruling};
 use data::modules::Wanted;
 use data::{ClusterData, Database};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::declared_files;
+use super::{Attempt, declared_files};
 
-/// For each example of a page that is marked `test`, a digest of its text, output, files and facts, and of those before
-/// it in its sequence. Its place does not count, so it may move.
+/// A digest of each example of a page that can be tried in this way. Its place does not count, so it may move.
 pub fn fingerprints(
+    attempt: Attempt,
+    examples: &[Example],
+    page: &str,
+    files: &Files,
+    database: &Database,
+    reads: &mut Vec<String>,
+) -> HashMap<usize, String> {
+    match attempt {
+        Attempt::Run => of_tests(examples, page, files, database, reads),
+        Attempt::DryRun => {
+            let of_index = |(index, example)| Some((index, of_requests(example, database)?));
+            examples.iter().enumerate().filter_map(of_index).collect()
+        }
+    }
+}
+
+/// A test is known by its text, output, files and facts, and by those before it in its sequence.
+fn of_tests(
     examples: &[Example],
     page: &str,
     files: &Files,
@@ -24,28 +41,58 @@ pub fn fingerprints(
     let (mut found, mut latest) = (HashMap::new(), HashMap::<&str, String>::new());
     for (index, example) in examples.iter().enumerate().filter(|(_, example)| example.is_test()) {
         let sequence = example.marks.value("sequence");
-        let on = |cluster: &ClusterData| {
-            facts(example, cluster, &check::judge_to_run(example, database, Some(&cluster.name)))
+        let on = |(cluster, judgement)| {
+            let mut facts = facts(cluster, &judgement);
+            facts["modules"] = modules(example, cluster);
+            facts
         };
-        let mut whole = json!({
+        let fingerprint = digest(json!({
             "text": example.text.text(),
             "output": example.output.as_ref().map(|output| output.text()),
             "files": declared_files(examples, index, page, files, reads).ok(),
             "after": sequence.and_then(|name| latest.get(name)),
-            "facts": clusters_of(&example.clues, database).0.into_iter().map(on).collect::<Value>(),
-        });
-        // So that a release which knows more kinds of fact gives the same digest for a book that states none of them.
-        base::json::prune(&mut whole, |field| *field == json!([]) || *field == false);
-        let fingerprint: String =
-            Sha256::digest(whole.to_string())[..12].iter().map(|byte| format!("{byte:02x}")).collect();
+            "facts": judgements(example, database).map(on).collect::<Value>(),
+        }));
         latest.extend(sequence.map(|name| (name, fingerprint.clone())));
         found.insert(index, fingerprint);
     }
     found
 }
 
-/// What the database says of the partitions, QOS, accounts, nodes and modules that an example uses.
-fn facts(example: &Example, cluster: &ClusterData, judgement: &Judgement) -> Value {
+/// A dry run sees only the text and the scheduler. It cannot speak for an example that also has a fragment of a request.
+fn of_requests(example: &Example, database: &Database) -> Option<String> {
+    if example.content.is_inline() || example.marks.has("nocheck") {
+        return None;
+    }
+    let judged = Vec::from_iter(judgements(example, database));
+    let is_whole = |judgement: &Judgement| {
+        let asks = |ruling: &&Ruling| ruling.is_whole || check::options(&ruling.request).next().is_some();
+        let mut asking = judgement.submissions.iter().filter(asks).peekable();
+        asking.peek().is_some() && asking.all(|ruling| ruling.is_whole)
+    };
+    let all_facts = || judged.iter().map(|(cluster, judgement)| facts(cluster, judgement)).collect::<Value>();
+    let alone = judged.is_empty().then(|| check::judge_to_run(example, database, None));
+    judged
+        .iter()
+        .map(|(_, judgement)| judgement)
+        .chain(&alone)
+        .any(is_whole)
+        .then(|| digest(json!({"text": example.text.text(), "facts": all_facts()})))
+}
+
+fn judgements<'a>(example: &'a Example, database: &'a Database) -> impl Iterator<Item = (&'a ClusterData, Judgement)> {
+    let on = |cluster: &'a ClusterData| (cluster, check::judge_to_run(example, database, Some(&cluster.name)));
+    clusters_of(&example.clues, database).0.into_iter().map(on)
+}
+
+fn digest(mut whole: Value) -> String {
+    // So that a release which knows more kinds of fact gives the same digest for a book that states none of them.
+    base::json::prune(&mut whole, |field| *field == json!([]) || *field == false);
+    Sha256::digest(whole.to_string())[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// What the database says of the partitions, QOS, accounts and nodes that an example uses.
+fn facts(cluster: &ClusterData, judgement: &Judgement) -> Value {
     let rules = &cluster.slurm;
     let job = |job: &slurm::Job| {
         let partition = job.partition.as_deref().and_then(|name| rules.partition(name));
@@ -64,8 +111,6 @@ fn facts(example: &Example, cluster: &ClusterData, judgement: &Judgement) -> Val
             "nodes": job.groups.iter().map(node).collect::<Value>(),
         })
     };
-    let loads = example.text.text().lines().filter(|line| line.contains("module ") || line.contains("ml "));
-    let loaded = loads.flat_map(|line| line.split([' ', '\t', ';', '"', '\'']));
     let jobs = judgement.submissions.iter().flat_map(|submission| &submission.jobs);
     json!({
         "cluster": cluster.name,
@@ -73,6 +118,16 @@ fn facts(example: &Example, cluster: &ClusterData, judgement: &Judgement) -> Val
         "settings": rules.settings,
         "site": rules.site,
         "jobs": jobs.map(job).collect::<Value>(),
-        "modules": loaded.map(|word| json!(cluster.installed_modules().follow_aliases(Wanted::new(word, cluster.modules())).candidates())).collect::<Value>(),
     })
+}
+
+/// What it says of the modules that an example loads.
+fn modules(example: &Example, cluster: &ClusterData) -> Value {
+    let loads = example.text.text().lines().filter(|line| line.contains("module ") || line.contains("ml "));
+    let loaded = loads.flat_map(|line| line.split([' ', '\t', ';', '"', '\'']));
+    loaded
+        .map(|word| {
+            json!(cluster.installed_modules().follow_aliases(Wanted::new(word, cluster.modules())).candidates())
+        })
+        .collect()
 }

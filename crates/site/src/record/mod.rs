@@ -1,4 +1,6 @@
-//! The runs that passed on a real cluster. One counts for as long as its example and the facts under it are unchanged.
+//! What a real cluster made of examples: the runs that passed, and its answers to dry runs.
+//!
+//! Each counts for as long as its example and the facts under it are unchanged.
 
 mod files;
 mod fingerprint;
@@ -27,9 +29,32 @@ pub struct Record {
     format: u32,
     /// By fingerprint.
     runs: BTreeMap<String, Run>,
+    /// Likewise.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    dry_runs: BTreeMap<String, Run>,
 }
 
-/// One example that passed.
+/// The ways to try an example on a cluster. Each has its own part of the record.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Attempt {
+    /// As real jobs.
+    #[default]
+    Run,
+    /// With `--test-only`.
+    DryRun,
+}
+
+/// What Slurm said in a dry run. Its words are not kept, since a site's filter may name the user in them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    /// It would take every request of the example.
+    Accepted,
+    /// It refused one.
+    Rejected,
+}
+
+/// One example that passed, or that a dry run has an answer for.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Run {
     /// The example's name at the time, for those who read the file.
@@ -38,6 +63,9 @@ pub struct Run {
     pub cluster: String,
     /// When, as `2027-01-02`.
     pub date: String,
+    /// Only for a dry run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Answer>,
 }
 
 impl Record {
@@ -69,41 +97,53 @@ impl Record {
         })
     }
 
+    fn part(&self, attempt: Attempt) -> &BTreeMap<String, Run> {
+        if attempt == Attempt::Run { &self.runs } else { &self.dry_runs }
+    }
+
     /// The run of the example with this fingerprint.
-    pub fn run_of(&self, fingerprint: &str) -> Option<&Run> {
-        self.runs.get(fingerprint)
+    pub fn run_of(&self, attempt: Attempt, fingerprint: &str) -> Option<&Run> {
+        self.part(attempt).get(fingerprint)
     }
 
     /// The runs that still count for a page's examples, by the example's index.
     pub fn runs_in(
         &self,
+        attempt: Attempt,
         examples: &[Example],
         page: &str,
         files: &Files,
         database: &Database,
         reads: &mut Vec<String>,
-    ) -> Vec<(usize, &Run)> {
-        let found =
-            if self.runs.is_empty() { HashMap::new() } else { fingerprints(examples, page, files, database, reads) };
-        found.into_iter().filter_map(|(index, fingerprint)| Some((index, self.runs.get(&fingerprint)?))).collect()
+    ) -> HashMap<usize, &Run> {
+        let runs = self.part(attempt);
+        let found = if runs.is_empty() {
+            HashMap::new()
+        } else {
+            fingerprints(attempt, examples, page, files, database, reads)
+        };
+        found.into_iter().filter_map(|(index, fingerprint)| Some((index, runs.get(&fingerprint)?))).collect()
     }
 
-    /// Keeps the runs whose fingerprints are `current`, and then sets each of `results`, or drops it if that is `None`.
+    /// In one part, keeps the runs whose fingerprints are `current`, and then sets each of `results`, or drops it if
+    /// that is `None`.
     pub fn update(
+        attempt: Attempt,
         files: &Files,
         current: impl Iterator<Item = String>,
         results: impl Iterator<Item = (String, Option<Run>)>,
     ) -> anyhow::Result<()> {
         // Another run may have written it meanwhile.
-        let mut old = Self::load(files, &mut Vec::new()).runs;
-        let mut runs: BTreeMap<_, _> = current.filter_map(|fingerprint| old.remove_entry(&fingerprint)).collect();
+        let mut record = Self { format: FORMAT, ..Self::load(files, &mut Vec::new()) };
+        let runs = if attempt == Attempt::Run { &mut record.runs } else { &mut record.dry_runs };
+        *runs = current.filter_map(|fingerprint| runs.remove_entry(&fingerprint)).collect();
         for (fingerprint, run) in results {
             match run {
                 Some(run) => runs.insert(fingerprint, run),
                 None => runs.remove(&fingerprint),
             };
         }
-        let text = serde_json::to_string_pretty(&Self { format: FORMAT, runs })? + "\n";
+        let text = serde_json::to_string_pretty(&record)? + "\n";
         replace(&files.root().join(FILE), text.as_bytes()).with_context(|| format!("cannot write `{FILE}`"))
     }
 }
