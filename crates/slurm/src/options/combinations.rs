@@ -126,7 +126,7 @@ impl Rules<'_> {
 
     fn whole(&self) -> Option<Finding> {
         let exclusive = self.component.get(Opt::Exclusive).filter(|_| self.has(Opt::Whole))?;
-        exclusive.value.as_deref().is_none_or(|value| is_one_of(value, "exclusive")).then(|| {
+        exclusive.value.as_deref().is_none_or(|value| value.is_empty() || is_one_of(value, "exclusive")).then(|| {
             let message = "`--whole` cannot be used with `--exclusive`, which implies `--exact`";
             self.conflict(message, &[Opt::Whole, Opt::Exclusive]).help("keep one of them")
         })

@@ -71,9 +71,7 @@ pub(super) fn check(name: Opt, text: &str, command: Command, stated: Option<Vers
         ),
         Opt::Exclusive if version.has(Behaviour::ExclusiveTopology) && is_one_of(text, "topo") => Ok(()),
         Opt::Exclusive if version.has(Behaviour::ExclusiveAllocation) && is_one_of(text, "allocation") => Ok(()),
-        Opt::Exclusive => {
-            form(text.is_empty() || is_one_of(text, "user mcs exclusive oversubscribe"), "no value, `user` or `mcs`")
-        }
+        Opt::Exclusive => form(is_one_of(text, "user mcs exclusive oversubscribe"), "no value, `user` or `mcs`"),
         Opt::GetUserEnv => {
             let mode = leading(text).map_or(text, |(_, mode)| mode);
             form(mode.is_empty() || mode.starts_with(['s', 'S', 'l', 'L']), "seconds, then `S` or `L`")
@@ -114,7 +112,7 @@ pub(super) fn check(name: Opt, text: &str, command: Command, stated: Option<Vers
         Opt::Propagate => {
             form(are_process_limits(text), "`ALL`, `NONE`, or limits in capitals such as `STACK,MEMLOCK`")
         }
-        Opt::Requeue if version.has(Behaviour::CheckedRequeue) && !text.is_empty() => one_of(text, "expedite"),
+        Opt::Requeue if version.has(Behaviour::CheckedRequeue) => one_of(text, "expedite"),
         Opt::SendLibs => one_of(text, "yes no y n"),
         Opt::Signal => form(signals::is_warning(text, command, version), "[B:]SIGNAL[@SECONDS], such as `B:USR1@60`"),
         Opt::SlurmdDebug if version.has(Behaviour::DebuggingForAdministrators) => {

@@ -5,7 +5,7 @@ use crate::{
     Command, Duration, HostList, OptionName as Opt, Size, Version,
     behaviour::Behaviour,
     gres::parse_count,
-    option_table::{Spec, Syntax},
+    option_table::{Spec, Syntax, Takes},
     text::digits,
 };
 
@@ -72,6 +72,7 @@ pub(super) fn parse(spec: &Spec, text: &str, command: Command, stated: Option<Ve
         _ if text.len() > LONGEST && (is_list || spec.name == Opt::Partition) => {
             Err("it is over 1,024 characters".into())
         }
+        _ if text.is_empty() && spec.takes == Takes::OptionalValue => Ok(Value::Plain),
         Syntax::Gres if text.eq_ignore_ascii_case("none") => Ok(Value::Resources(Vec::new())),
         Syntax::Gres if !version.has(Behaviour::SlashInGres) && text.split(',').any(str::is_empty) => {
             Err(GRES_FORM.into())
