@@ -9,6 +9,8 @@ use indexmap::IndexMap;
 use markdown::Placeholder;
 use site::book::Book;
 
+use super::case::is_read_by_sbatch;
+
 /// The example with these values in place of its placeholders. Those that remain would stop it from running.
 pub(super) fn filled(example: &Example, values: &IndexMap<String, String>, book: &Book) -> Example {
     let source = &example.text;
@@ -46,7 +48,7 @@ pub(super) fn filled(example: &Example, values: &IndexMap<String, String>, book:
 /// Whether what looks like a placeholder can be run as it stands: it is in a comment, a quotation or a here-document.
 fn is_mere_text(text: &str, offset: usize, passages: &[Passage]) -> bool {
     let before = text[line_around(text, offset).start..offset].trim_start();
-    let is_option = before.starts_with("#SBATCH") || (before.contains(" --") && before.ends_with(['"', '\'']));
+    let is_option = is_read_by_sbatch(before) || (before.contains(" --") && before.ends_with(['"', '\'']));
     let is_quoted = ['"', '\''].iter().any(|quote| before.matches(*quote).count() % 2 == 1);
     let is_printed = before.contains("echo ") && text[offset..].starts_with(['.', '…']);
     let is_data = is_quoted || is_printed || passages.iter().any(|passage| passage.body.contains(&offset));

@@ -55,6 +55,7 @@ fn each_answer_earns_its_mark_until_something_changes() {
         counts(&book, [ACCEPTED, REFUSED, "2 January 2027", "Checked against", "ran on"]),
         [2, 1, 3, checked - 1, 0]
     );
+    assert_contains(&book.html(), &format!("<p class=\"checked in-part\">{REFUSED}"));
     assert_lacks(&book.read(RECORD), "alice");
 
     let stale = || tests(&test(&book, &["--runner", "dry-run", "--stale", "--list"])).len();
@@ -68,6 +69,13 @@ fn each_answer_earns_its_mark_until_something_changes() {
     dry_run(&book, "2027-01-03", &["--stale"]).expect(0);
     assert_eq!(counts(&book, [ACCEPTED, "3 January 2027", "Checked against"]), [3, 3, checked]);
     assert_eq!(book.read(RECORD).matches("\"answer\"").count(), 4);
+}
+
+#[test]
+fn a_placeholder_in_another_schedulers_line_is_not_sent() {
+    let book = book(&block("", "#!/bin/bash\n#PBS -q short -A <account>\ntrue"));
+    assert_endings(&dry_run(&book, "2027-01-02", &[]), &["skipped"]);
+    assert_endings(&dry_run(&book, "2027-01-02", &["--set", "account=p3001"]), &["passed"]);
 }
 
 #[test]

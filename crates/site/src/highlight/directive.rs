@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::painter::{write_span, write_text};
 
-const KEYWORDS: [&str; 3] = ["#SBATCH", "#PBS", "#SCRON"];
+const KEYWORDS: [&str; 4] = ["#SBATCH", "#PBS", "#BSUB", "#SCRON"];
 
 /// Where the keyword stands, when `line` is a directive.
 pub(super) fn keyword(line: &str) -> Option<Range<usize>> {

@@ -27,7 +27,7 @@ fn assert_colours(language: &str, expected: &str) {
 fn directives_are_options_under_any_label() {
     for language in ["", "text", "none", "sl", "slurm", "sh", "Bash", "console", "python", "r", "unheard-of"] {
         assert_colours(language, "‹d:#SBATCH› ‹o:--gres›=gpu:2 ‹o:-J› \"a#b\" ‹o:-n› <#> ‹c:# two -x›\n");
-        assert_colours(language, "‹d:#PBS› ‹o:-l› nodes=1\n‹d:#SCRON› ‹o:-t› 5");
+        assert_colours(language, "‹d:#PBS› ‹o:-l› nodes=1\n‹d:#BSUB› ‹o:-x›\n‹d:#SCRON› ‹o:-t› 5");
     }
     assert_colours("bash", "‹c:##SBATCH --mem=1G›\n‹c:# SBATCH -N1›\n‹c:#SBATCHED›\n");
 }

@@ -73,6 +73,8 @@ pub(super) fn examples(
                 dry_run.answer == Some(Answer::Rejected) && standings[index].cluster.as_ref() == Some(&dry_run.cluster)
             };
             block.checked.mark.take_if(|_| dry_run.is_some_and(is_refused));
+            // A real run that stands alone rests on no assumption.
+            block.checked.is_partial &= block.checked.mark.is_some() || run.is_none();
         }
     }
     (examples, standings)

@@ -200,11 +200,7 @@ fn code(block: &CodeBlock, purpose: Purpose) -> String {
     }
     html.push_str("</code></pre>\n");
     if let Some(note) = &note {
-        html.push_str(if *is_partial && mark.is_some() {
-            "<p class=\"checked in-part\">"
-        } else {
-            "<p class=\"checked\">"
-        });
+        html.push_str(if *is_partial { "<p class=\"checked in-part\">" } else { "<p class=\"checked\">" });
         push_escaped(&mut html, note);
         html.push_str("</p>\n");
     }
