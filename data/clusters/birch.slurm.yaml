@@ -8,6 +8,7 @@ settings:
   enforce: [associations, limits, qos]
   select_type: cons_tres
   select_parameters: [CR_CORE_MEMORY]
+  best_fit: true
   max_array_size: 5001
   gres_types: [gpu]
   tracked_tres: [cpu, mem, energy, node, billing, fs/disk, vmem, pages, gres/gpu, gres/gpu:a100, gres/gpu:h100]

@@ -51,8 +51,6 @@ behaviours! {
     DebuggingForAdministrators: since(23, 2),
     /// `--exclusive` cannot be used with `--oversubscribe`.
     ExclusiveExcludesOversubscribe: since(23, 2),
-    /// The cores that go with GPUs fill a socket, and are not dealt to the sockets in turn.
-    GpuCoresArePacked: since(23, 2),
     /// `--ntasks-per-node` sets no task count in `sbatch`; the controller works it out.
     LateTaskCount: since(23, 2),
     /// Only the first component of a heterogeneous job may ask for licences.
@@ -68,7 +66,7 @@ behaviours! {
     /// `#PBS -d` and `-w` give the working directory.
     PbsWorkingDirectory: since(23, 2),
     /// Reserved cores count towards `MaxCPUsPerNode`.
-    ReservedCoresCountAsUsed: since(23, 2),
+    ReservedCoresCountAsUsed: between((23, 2), (24, 11)),
     /// `--ntasks-per-gpu` gives each node tasks, and their CPUs, for that node's GPUs.
     TasksFollowGpus: since(23, 2),
     /// `--ntasks-per-core` cannot be more than `--threads-per-core`.
@@ -111,12 +109,18 @@ behaviours! {
     QosLists: since(24, 11),
     /// Despite `NodesAlwaysTested`, a job with more CPUs than its partition has is left to wait.
     ExcessCpusWait: since(25, 5),
+    /// Tasks that only a GPU option implies are given their `--cpus-per-task`.
+    ImpliedTasksGetCpus: since(25, 5),
     /// `--gpus-per-task` takes a list of types again, as it did before `SlashInGres`.
     GpusPerTaskLists: since(25, 5),
     /// `srun` and `salloc` take `B:` in `--signal`.
     BatchSignalEverywhere: since(25, 5),
     /// Despite `NodesAlwaysTested`, a job with more nodes than its partition has is left to wait.
     ExcessNodesWait: since(25, 11),
+    /// No node is sized for more tasks than the whole job has.
+    JobTasksBoundNodeTasks: since(25, 11),
+    /// Nodes are given up in the order of their CPUs times their GPUs, and not the sum.
+    WorthIsAProduct: since(25, 11),
     /// `--sockets-per-node` and `--cores-per-socket` also set `--hint` aside.
     LayoutBeatsHint: since(25, 11),
     /// `--mem-bind` no longer takes `sort` or `nosort`.
@@ -133,28 +137,22 @@ behaviours! {
     GresExcludesGpusPerNode: since(26, 5),
     /// A job with more nodes than its `--segment` must have a multiple of that.
     SegmentsDivideNodes: since(26, 5),
+    /// The controller refuses a job with fewer tasks than nodes.
+    TasksMustCoverNodes: since(26, 5),
     /// `--nodes=0` is accepted beside a task count.
     ZeroNodesFollowTasks: since(26, 5),
 
-    // Faults that were found by running Slurm. They are not assumed of a release that is newer than those tried.
-    /// Tasks that only a GPU option implies are not given their `--cpus-per-task`.
-    ImpliedTasksLackCpus: only(24, 11),
-    /// A job that needs more nodes than it has tasks is queued, and not refused.
-    QueuesMoreNodesThanTasks: only(24, 11),
-    /// Where memory adds CPUs, the tasks must divide evenly among the nodes.
-    RaisedCpusNeedEvenTasks: only(24, 11),
-    /// `--ntasks` cannot be combined with a feature that has a node count.
-    CountedFeaturesBreakTasks: between((24, 11), (26, 5)),
-    /// `DefCpuPerGPU` sizes each task despite `--cpus-per-gpu`, when `--gpus-per-task` names a type.
-    DefaultCpusBeatCpusPerGpu: between((24, 11), (26, 5)),
-    /// With no task count, each node gets one task however many GPUs it gives.
-    GpusLeftWithoutTasks: between((24, 11), (26, 5)),
-    /// `--ntasks-per-gpu` needs the same number of GPUs on each node.
-    TasksPerGpuNeedEvenGpus: between((24, 11), (26, 5)),
-    /// `--ntasks` below `--ntasks-per-node` cannot always be placed.
+    // These were compared with a running Slurm, and are not assumed of any other release.
+    /// Nodes are picked as `selection` says, and tasks that have no room on them are crowded in.
+    OldSelection: only(22, 5),
+    /// Nodes are picked as `selection` says, with GPUs and tasks kept in step, and every task must have room.
+    NewSelection: between((24, 11), (26, 5)),
+    /// Each node is dealt `--ntasks-per-node` tasks, although `--ntasks` is lower.
     TasksPerNodeMustBeFilled: between((25, 11), (26, 5)),
-    /// With no node count, each task counts as a node against `MaxNodes`.
+    /// With no most nodes of its own, a job has its task count as that.
     NodeForEachTask: only(26, 5),
+    /// A job of one node gets the first that will do, and not the tightest fit.
+    SingleNodesInTurn: only(26, 5),
 }
 
 impl Version {

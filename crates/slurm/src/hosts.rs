@@ -89,6 +89,11 @@ impl HostList {
         self.runs.iter().flat_map(|run| (run.first..=run.last).map(|number| run.name(number)))
     }
 
+    /// Each unbroken range, as a key that sorts like its first name, and its length.
+    pub(crate) fn stretches(&self) -> impl Iterator<Item = (impl Ord + Copy, u64)> {
+        self.runs.iter().map(|run| ((run.family(), run.first), run.last - run.first + 1))
+    }
+
     /// The names that are in both lists.
     pub fn intersection(&self, other: &Self) -> Self {
         let (few, many) = if self.runs.len() <= other.runs.len() { (self, other) } else { (other, self) };

@@ -67,9 +67,12 @@ struct VerdictLine {
 
 impl VerdictLine {
     fn split(self) -> Result<(Script, Answer)> {
-        let job = self.job.filter(|_| self.verdict == Verdict::Accepted.name());
+        // These jobs started only once they were steered to other nodes.
+        let is_steered = self.message.starts_with("depends on placement");
+        let verdict = if is_steered { Verdict::NeverRuns.name() } else { &self.verdict };
+        let job = self.job.filter(|_| verdict == Verdict::Accepted.name());
         let detail = job.map_or(self.message, |job| JOB_FIELDS.map(|field| job[field].as_str()).join(" "));
-        Ok((Script { script: self.script }, Answer::new(&self.verdict, detail)?))
+        Ok((Script { script: self.script }, Answer::new(verdict, detail)?))
     }
 }
 

@@ -53,6 +53,7 @@ fn settings(own: &schema::Settings) -> slurm::Settings {
         gres_types: own.gres_types.clone(),
         tracked_tres: own.tracked_tres.clone(),
         bill_largest: own.bill_largest,
+        best_fit: own.best_fit,
         bill_gres_in_full: own.bill_gres_in_full,
     }
 }

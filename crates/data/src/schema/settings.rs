@@ -15,6 +15,8 @@ section! {
         select_type: SelectType,
         /// The words of `SelectTypeParameters`.
         select_parameters: Vec<String>,
+        /// Slurm picks nodes by best fit: there is no topology, `LLN` or `pack_serial_at_end`.
+        best_fit: bool,
         /// `MaxArraySize`: one more than the highest array index.
         max_array_size: u32,
         /// `max_array_tasks` in `SchedulerParameters`.

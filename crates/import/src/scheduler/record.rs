@@ -47,6 +47,7 @@ const SETTINGS: Keys = &[
     "ClusterName", "SLURM_VERSION", "AccountingStorageType", "AccountingStorageEnforce=", "AccountingStorageTRES=",
     "EnforcePartLimits=NO", "SelectType", "SelectTypeParameters", "MaxArraySize=1001",
     "SchedulerParameters=", "GresTypes=", "PriorityFlags=", "JobSubmitPlugins=", "CliFilterPlugins=", "Licenses=",
+    "TopologyPlugin=none",
 ];
 #[rustfmt::skip]
 const NODE: Keys = &[
@@ -61,7 +62,7 @@ const PARTITION: Keys = &[
     "PartitionName", "Nodes=", "Default=NO", "Hidden=NO", "State=UP", "DefaultTime=", "MaxTime=UNLIMITED", "MinNodes=0",
     "MaxNodes=UNLIMITED", "MaxCPUsPerNode=UNLIMITED", "MaxCPUsPerSocket=", "OverSubscribe|Shared=NO", "Exclusive",
     "SelectTypeParameters=", "QoS=", "AllowAccounts=", "DenyAccounts=", "AllowQos=", "DenyQos=", "AllowGroups=",
-    "RootOnly=NO", "ReqResv=NO", "TRESBillingWeights=",
+    "RootOnly=NO", "ReqResv=NO", "TRESBillingWeights=", "LLN", "Topology",
 ];
 #[rustfmt::skip]
 const LIMITS: Keys = &[

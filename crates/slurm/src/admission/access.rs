@@ -100,17 +100,10 @@ pub(super) fn size(trial: &Trial) -> Option<Finding> {
     if partition.is_empty {
         return Some(no_nodes(trial));
     }
-    let total = |each: &dyn Fn(&NodeGroup) -> Option<u64>| {
-        trial.groups.iter().try_fold(0u64, |sum, (_, group)| {
-            Some(sum.saturating_add(group.node_count()?.saturating_mul(each(group)?)))
-        })
-    };
     let nodes = |kind, fact, asked: u64, rest: String| {
         let message = format!("the job asks for {}, but {} {rest}", plural(asked, "node"), trial.place());
         Some(refuse(trial, kind, fact, NODE_OPTIONS, message))
     };
-    let by_limit = partition.max_cpus_per_node.and_then(Count::get).and_then(|most| total(&|_| Some(most)));
-    let cpus = total(&NodeGroup::cpu_count).into_iter().chain(by_limit).min();
     let (least, most) = (shape.nodes(), shape.max_nodes.unwrap_or(shape.nodes()));
     let max_nodes = partition.max_nodes.filter(|_| !trial.identity.has_flag("PartitionMaxNodes"));
     let min_nodes = partition.min_nodes.filter(|_| !trial.identity.has_flag("PartitionMinNodes"));
@@ -120,15 +113,34 @@ pub(super) fn size(trial: &Trial) -> Option<Finding> {
     let stated = shape.min_nodes.or(shape.version.has(Behaviour::OneNodeByDefault).then_some(1));
     if let Some(allowed) = max_nodes.filter(|allowed| most > allowed.0) {
         return nodes(FaultKind::NodeLimit, PartitionFact::MaxNodes, most, format!("allows {allowed} per job"));
-    } else if let Some(have) = total(&|_| Some(1)).filter(|have| least > *have) {
+    } else if let Some(have) = total(trial, |_| Some(1)).filter(|have| least > *have) {
         return nodes(FaultKind::NodeLimit, PartitionFact::Nodes, least, format!("has {have}"));
     } else if let Some((asked, needed)) = stated.zip(min_nodes).filter(|(asked, needed)| asked < needed) {
         return nodes(FaultKind::Minimum, PartitionFact::MinNodes, asked, format!("demands at least {needed}"));
-    } else if let Some(have) = cpus.filter(|have| shape.cpus > *have) {
-        let message = format!("the job needs {} CPUs, but {} has {have} in all", shape.cpus, trial.place());
-        return Some(refuse(trial, FaultKind::CpuLimit, PartitionFact::Nodes, CPU_OPTIONS, message));
     }
-    let named = shape.required.as_ref().or(shape.pool)?;
+    cpus(trial)
+}
+
+/// A sum over the partition's nodes, where it is known.
+fn total(trial: &Trial, each: impl Fn(&NodeGroup) -> Option<u64>) -> Option<u64> {
+    let add = |sum: u64, (_, group): &(_, &NodeGroup)| {
+        Some(sum.saturating_add(group.node_count()?.saturating_mul(each(group)?)))
+    };
+    trial.groups.iter().try_fold(0, add)
+}
+
+/// The job's CPUs against all that the partition has.
+pub(super) fn cpus(trial: &Trial) -> Option<Finding> {
+    let by_limit = trial.partition.max_cpus_per_node.and_then(Count::get).and_then(|most| total(trial, |_| Some(most)));
+    let have =
+        total(trial, NodeGroup::cpu_count).into_iter().chain(by_limit).min().filter(|have| trial.shape.cpus > *have)?;
+    let message = format!("the job needs {} CPUs, but {} has {have} in all", trial.shape.cpus, trial.place());
+    Some(refuse(trial, FaultKind::CpuLimit, PartitionFact::Nodes, CPU_OPTIONS, message))
+}
+
+/// Nodes that the job must have, and the partition lacks.
+pub(super) fn foreign_nodes(trial: &Trial) -> Option<Finding> {
+    let named = trial.shape.required.as_ref()?;
     let members: HostList = trial.groups.iter().map(|(_, group)| group.hosts.as_ref()).collect::<Option<_>>()?;
     let outside = Some(named.difference(&members)).filter(|outside| !outside.is_empty())?;
     let message = format!("`{outside}` is not in {}", trial.place());
@@ -149,6 +161,17 @@ pub(super) fn spread(trial: &Trial, nodes: u64) -> Option<Finding> {
         trial.place()
     );
     Some(refuse(trial, FaultKind::Minimum, PartitionFact::MinNodes, &[Opt::Gpus, Opt::GpusPerTask], message))
+}
+
+/// Every node must have a task, also where the GPUs or the partition raise the number of nodes.
+pub(super) fn idle_nodes(trial: &Trial, nodes: u64) -> Option<Finding> {
+    let shape = trial.shape;
+    let is_checked = shape.stated_version.is_some_and(|release| release.has(Behaviour::TasksMustCoverNodes));
+    let tasks = shape.recorded_tasks().filter(|tasks| *tasks < nodes && is_checked && !shape.vague)?;
+    let message = format!("{} cannot use the {nodes} nodes that the job needs", plural(tasks, "task"));
+    let finding =
+        Finding::rejected(FaultKind::Conflict, message).help(format!("ask for `--nodes={nodes}`, with a task on each"));
+    Some(shape.component.blame(finding, &[Opt::Ntasks, Opt::NtasksPerNode]))
 }
 
 /// Slurm refuses a preference that no node of the partition could meet.

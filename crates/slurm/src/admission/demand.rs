@@ -192,15 +192,8 @@ fn reconcile_one(shape: &mut Shape, demand: &mut Demand, has_placeholder: bool) 
         let at_least = shape.nodes().saturating_mul(shape.tasks_per_node.unwrap_or(1));
         demand.per_job = shape.tasks.unwrap_or(at_least).saturating_mul(per_task);
     }
-    let on_node = per_node.max(per_task.saturating_mul(shape.tasks_per_node.unwrap_or(0)));
-    if per_task > 0 && demand.per_job < on_node && !has_placeholder {
-        let message = format!(
-            "the job's tasks take {} in all, yet each node is to give {on_node}",
-            demand.describe(demand.per_job)
-        );
-        return Err(shape.component.blame(conflict(shape, message, GPU_OPTIONS), &[Opt::Ntasks, Opt::NtasksPerNode]));
-    }
-    if let Some(each) = shape.cpus_per_gpu.filter(|_| per_task > 0 && demand.is_gpu()) {
+    // Slurm joins `--cpus-per-gpu` to GPUs of a named type only after this.
+    if let Some(each) = shape.cpus_per_gpu.filter(|_| per_task > 0 && demand.is_gpu() && demand.kind.is_none()) {
         shape.cpus_per_task = Some(each.saturating_mul(per_task));
     }
     if demand.per_job > 0 && has_placeholder {
@@ -211,6 +204,21 @@ fn reconcile_one(shape: &mut Shape, demand: &mut Demand, has_placeholder: bool) 
         return Err(finding.help("`--gpus` counts for the whole job; `--gpus-per-node` counts for each node"));
     } else if demand.per_job > 0 {
         shape.max_nodes = shape.max_nodes.map(|max| max.min(demand.per_job));
+    }
+    Ok(())
+}
+
+/// A node cannot give more than the job's tasks take in all.
+pub(super) fn check_node_share(shape: &Shape) -> Result<(), Finding> {
+    for demand in shape.demands.iter().filter(|demand| demand.per_task > 0 && !shape.vague) {
+        let on_node = demand.per_node.max(demand.per_task.saturating_mul(shape.tasks_per_node.unwrap_or(0)));
+        if demand.per_job < on_node {
+            let all = demand.describe(demand.per_job);
+            let message = format!("the job's tasks take {all} in all, yet each node is to give {on_node}");
+            return Err(shape
+                .component
+                .blame(conflict(shape, message, GPU_OPTIONS), &[Opt::Ntasks, Opt::NtasksPerNode]));
+        }
     }
     Ok(())
 }

@@ -1,8 +1,10 @@
 //! What one node of each group can give a job, or why it can give nothing.
 
+use std::borrow::Cow;
+
 use super::{
     access,
-    demand::Demand,
+    demand::{self, Demand},
     lack::{self, Lack},
     needs::Needs,
     shape::{Memory, Shape},
@@ -37,6 +39,8 @@ pub(crate) fn offers<'a>(trial: &Trial<'a>, needs: &Needs) -> Result<Vec<Offer<'
     if trial.partition.is_empty {
         return Err(access::no_nodes(trial));
     }
+    access::foreign_nodes(trial).map_or(Ok(()), Err)?;
+    demand::check_node_share(trial.shape)?;
     let (mut offers, mut lacks) = (Vec::new(), Vec::new());
     for &(index, group) in trial.groups.iter() {
         match offer(trial, needs, index, group) {
@@ -61,14 +65,19 @@ fn count_among(group: &NodeGroup, list: Option<&HostList>) -> u64 {
     group.hosts.as_ref().zip(list).map_or(0, |(hosts, list)| hosts.intersection(list).len() as u64)
 }
 
-fn offer<'a>(trial: &Trial, needs: &Needs, index: Option<usize>, group: &'a NodeGroup) -> Result<Offer<'a>, Lack> {
-    let shape = trial.shape;
-    let nodes = match (&group.hosts, shape.pool) {
-        (Some(hosts), Some(pool)) => {
-            hosts.intersection(pool).difference(shape.hosts(Opt::Exclude).unwrap_or(&HostList::default())).len() as u64
-        }
-        _ => group.node_count().unwrap_or(PLENTY) - count_among(group, shape.hosts(Opt::Exclude)),
-    };
+/// The hosts that the job has not ruled out.
+pub(super) fn open_hosts<'a>(shape: &Shape, hosts: &'a HostList) -> Cow<'a, HostList> {
+    let pooled = shape.pool.map_or(Cow::Borrowed(hosts), |pool| Cow::Owned(hosts.intersection(pool)));
+    match shape.hosts(Opt::Exclude) {
+        Some(excluded) if !pooled.intersection(excluded).is_empty() => Cow::Owned(pooled.difference(excluded)),
+        _ => pooled,
+    }
+}
+
+/// How many of a group's nodes are of a kind that the job can have, whatever its size.
+pub(super) fn eligible(shape: &Shape, group: &NodeGroup) -> Result<u64, Lack> {
+    let open = group.hosts.as_ref().map(|hosts| open_hosts(shape, hosts).len() as u64);
+    let nodes = open.or(group.count).unwrap_or(PLENTY);
     let features = shape.features(Opt::Constraint).zip(group.features.as_ref());
     let is_short = |need: Option<u64>, have: Option<u64>| need.zip(have).is_some_and(|(need, have)| need > have);
     let disk = group.tmp_disk.and_then(Size::mib);
@@ -84,6 +93,21 @@ fn offer<'a>(trial: &Trial, needs: &Needs, index: Option<usize>, group: &'a Node
     } else if is_short(shape.component.number(Opt::Tmp), disk) {
         return Err(Lack::Disk { have: disk.unwrap_or(0), need: shape.component.number(Opt::Tmp).unwrap_or(0) });
     }
+    Ok(nodes)
+}
+
+/// Whether a group gets through Slurm's first, rough look at nodes, which comes before that at their number.
+pub(super) fn passes_sieve(shape: &Shape, needs: &Needs, group: &NodeGroup) -> bool {
+    let has_memory = match needs.memory.zip(group.memory.and_then(Size::mib)) {
+        Some((Memory::Node(each) | Memory::Cpu(each), installed)) => each <= installed,
+        _ => true,
+    };
+    eligible(shape, group).is_ok() && has_memory && group.cpu_count().is_none_or(|cpus| needs.node_cpus <= cpus)
+}
+
+fn offer<'a>(trial: &Trial, needs: &Needs, index: Option<usize>, group: &'a NodeGroup) -> Result<Offer<'a>, Lack> {
+    let shape = trial.shape;
+    let nodes = eligible(shape, group)?;
     let gres = shape.demands.iter().map(|demand| stock(trial, group, demand)).collect();
     let named = count_among(group, shape.required.as_ref());
     let mut offer = Offer { index, group, nodes, named, cpus: 0, threads: 1, gres };
@@ -112,7 +136,7 @@ pub(super) fn lists_gres(cluster: &Cluster, demand: &Demand) -> bool {
 }
 
 /// How much of a resource a node has.
-fn stock(trial: &Trial, group: &NodeGroup, demand: &Demand) -> u64 {
+pub(super) fn stock(trial: &Trial, group: &NodeGroup, demand: &Demand) -> u64 {
     let is_it = |gres: &&crate::Gres| gres.name == demand.name;
     let Some(list) = group.gres.as_ref().filter(|_| lists_gres(trial.cluster, demand)) else { return PLENTY };
     if let Some(shares) = sharing::stock(group, demand) {
@@ -120,6 +144,20 @@ fn stock(trial: &Trial, group: &NodeGroup, demand: &Demand) -> u64 {
     }
     let matching = list.iter().filter(is_it).filter(|gres| demand.kind.is_none() || gres.kind == demand.kind);
     matching.fold(0, |sum: u64, gres| sum.saturating_add(gres.count))
+}
+
+/// The CPUs of a node that the partition lets a job have, unless the job would take more by keeping the node.
+pub(super) fn cpus_allowed(trial: &Trial, group: &NodeGroup, is_whole: bool) -> Option<u64> {
+    let (shape, partition) = (trial.shape, trial.partition);
+    let per_socket = partition.max_cpus_per_socket.and_then(Count::get).zip(group.sockets);
+    let limits =
+        [partition.max_cpus_per_node.and_then(Count::get), per_socket.map(|(each, all)| each.saturating_mul(all))];
+    let reserved = group.cpu_count().zip(group.usable_cpus()).map_or(0, |(all, usable)| all - usable);
+    let used = if shape.version.has(Behaviour::ReservedCoresCountAsUsed) { reserved } else { 0 };
+    let allowed = limits.into_iter().flatten().min().unwrap_or(u64::MAX).saturating_sub(used);
+    // Older releases hold a node that is kept for one user to the limit as if the job took all of it.
+    let is_kept = is_whole || shape.keeps_nodes && !shape.version.has(Behaviour::UserNodesCapped);
+    (!is_kept || group.usable_cpus().is_none_or(|all| all <= allowed)).then_some(allowed)
 }
 
 /// The tasks that every node must have room for.
@@ -155,7 +193,7 @@ fn least(shape: &Shape, needs: &Needs, demand: &Demand, tasks: u64) -> u64 {
 impl Offer<'_> {
     /// Works out the usable CPUs, and gives the fewest that the job takes.
     fn take_cpus(&mut self, trial: &Trial, needs: &Needs, tasks: u64, gpus: u64) -> Result<u64, Lack> {
-        let (shape, partition, group) = (trial.shape, trial.partition, self.group);
+        let (shape, group) = (trial.shape, self.group);
         let per_core = shape.tasks_per_core.or(needs
             .select
             .one_task_per_core
@@ -172,20 +210,7 @@ impl Offer<'_> {
         }
         let sockets = group.sockets.unwrap_or(PLENTY);
         let per_socket = |each: Option<u64>| each.map(|each| each.saturating_mul(sockets));
-        let allowed = [
-            partition.max_cpus_per_node.and_then(Count::get),
-            per_socket(partition.max_cpus_per_socket.and_then(Count::get)),
-        ];
-        let allowed = allowed.into_iter().flatten().min().unwrap_or(u64::MAX);
-        // Newer releases count reserved cores as already used.
-        let reserved = group.cpu_count().zip(group.usable_cpus()).map_or(0, |(all, usable)| all - usable);
-        let allowed =
-            allowed.saturating_sub(if shape.version.has(Behaviour::ReservedCoresCountAsUsed) { reserved } else { 0 });
-        // Older releases hold a node that is kept for one user to the limit as if the job took all of it.
-        let is_kept = !shape.version.has(Behaviour::UserNodesCapped) && shape.keeps_nodes;
-        if (needs.whole_nodes || is_kept) && group.usable_cpus().is_some_and(|all| all > allowed) {
-            return Err(Lack::WholeNode);
-        }
+        let allowed = cpus_allowed(trial, group, needs.whole_nodes).ok_or(Lack::WholeNode)?;
         let by_socket = per_socket(shape.tasks_per_socket.filter(|_| needs.cpus_per_gpu.is_none()))
             .map_or(u64::MAX, |tasks| tasks.saturating_mul(needs.cpus_per_task));
         let present = cores.saturating_mul(self.threads);

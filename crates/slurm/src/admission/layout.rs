@@ -113,13 +113,9 @@ impl<'a> Run<'a> {
     }
 
     /// Turns the CPUs that tasks use into those that are allocated, and adds the memory.
-    fn round_up(&mut self, trial: &Trial, needs: &Needs) {
+    pub(super) fn round_up(&mut self, trial: &Trial, needs: &Needs) {
         let (group, unit) = (self.offer.group, self.offer.unit(needs));
-        // Older releases deal the cores that go with GPUs to the sockets in turn.
-        let is_dealt = !trial.shape.demands.is_empty() && !trial.shape.version.has(Behaviour::GpuCoresArePacked);
-        let sockets = group.sockets.filter(|_| is_dealt && needs.select.unit == AllocationUnit::Socket);
-        let spread = sockets.map_or(1, |sockets| sockets.min(self.cpus.div_ceil(self.offer.threads)));
-        let used = self.cpus.div_ceil(unit).max(spread).saturating_mul(unit);
+        let used = self.cpus.div_ceil(unit).max(1).saturating_mul(unit);
         let is_by_thread = needs.select.unit == AllocationUnit::Cpu;
         self.cpus = match group.usable_cpus() {
             Some(all) if needs.whole_nodes => all,
@@ -132,10 +128,7 @@ impl<'a> Run<'a> {
         };
         let all_gpus = || group.gpus().map(|gres| gres.count).sum::<u64>();
         let gpus = self.gpus(trial).max(if needs.whole_nodes { all_gpus() } else { 0 });
-        self.memory = match (
-            needs.memory_per_gpu.filter(|_| matches!(trial.shape.memory, None | Some(Memory::Gpu(_)))),
-            needs.memory,
-        ) {
+        self.memory = match (needs.memory_per_gpu.filter(|_| needs.has_memory_per_gpu(trial.shape)), needs.memory) {
             _ if !needs.select.memory => None,
             (Some(each), _) => Some(each.saturating_mul(gpus)),
             (_, Some(Memory::Cpu(each))) => Some(each.saturating_mul(paid)),

@@ -1,10 +1,12 @@
 //! Slurm's verdict on a request, as a function of the cluster and the request alone.
 //!
 //! `shape` and `demand` size the job from its options, and `names` checks it against the whole cluster. `search` then
-//! picks partitions, accounts and QOS, and each `trial` applies `access`, `site`, `policy`, `fit` and `placement`.
+//! picks partitions, accounts and QOS, and each `trial` applies `access`, `site`, `policy` and `choice`.
+//! That takes Slurm's own nodes from `selection`, or any that would do from `fit` and `placement`.
 //! `gaps` says which missing facts the result rests on.
 
 mod access;
+mod choice;
 mod demand;
 mod fit;
 pub(crate) mod gaps;
@@ -20,6 +22,7 @@ pub(crate) mod policy;
 mod quirks;
 mod roll;
 mod search;
+mod selection;
 mod shape;
 mod sharing;
 pub(crate) mod site;

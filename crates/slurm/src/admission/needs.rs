@@ -1,14 +1,14 @@
 //! What a job needs of each node in one partition, once that partition's defaults and memory limits are applied.
 
 use super::{
+    access,
     policy::{Usage, sizes},
-    quirks,
-    shape::{MEMORY_OPTIONS, Memory},
+    shape::{MEMORY_OPTIONS, Memory, Shape},
     trial::Trial,
 };
 use crate::{
-    AllocationUnit, Fact, FaultKind, Finding, NodeGroup, OptionName as Opt, PartitionFact, SelectParameters,
-    SelectType, SettingFact, ShareFact, Shares, Size, behaviour::Behaviour,
+    AllocationUnit, Fact, FaultKind, Finding, NodeGroup, OptionName as Opt, PartitionFact, PartitionState,
+    SelectParameters, SelectType, SettingFact, ShareFact, Shares, Size, behaviour::Behaviour,
 };
 
 /// A job's needs in one partition.
@@ -89,13 +89,12 @@ impl Needs {
         let per_gpu_cpus = |shares: &Shares| {
             Some((shares.default_cpus_per_gpu.filter(|cpus| *cpus > 0)?, ShareFact::DefaultCpusPerGpu))
         };
-        let sets_cpus = shape.cpus_per_task.is_some()
-            || shape.cpus_per_gpu.is_some()
-            || shape.is_open(Opt::CpusPerTask)
-            || shape.is_open(Opt::CpusPerGpu);
-        let is_typed_per_task = quirks::ignores_cpus_per_gpu(trial);
-        let (default_cpus, cpus_default) =
-            (has_gpus && (!sets_cpus || is_typed_per_task)).then(|| trial.share(per_gpu_cpus)).flatten().unzip();
+        let sets_cpus =
+            shape.cpus_per_task.is_some() || shape.is_open(Opt::CpusPerTask) || shape.is_open(Opt::CpusPerGpu);
+        let per_task = shape.demands.iter().filter(|demand| demand.is_gpu()).map(|demand| demand.per_task).max();
+        // Even beside `--cpus-per-gpu`, the default sizes the tasks that have GPUs of their own.
+        let takes_default = has_gpus && !sets_cpus && (shape.cpus_per_gpu.is_none() || per_task > Some(0));
+        let (default_cpus, cpus_default) = takes_default.then(|| trial.share(per_gpu_cpus)).flatten().unzip();
         let has_other_memory = [Opt::Mem, Opt::MemPerCpu].iter().any(|name| shape.component.get(*name).is_some());
         let sets_memory_per_gpu = !has_other_memory && shape.memory.is_some();
         let (default_per_gpu, per_gpu_fact) =
@@ -108,18 +107,17 @@ impl Needs {
         let select =
             settings.select_parameters.unwrap_or(SelectParameters { memory: true, ..SelectParameters::default() });
         let own_select = partition.select_parameters.filter(|_| select.unit != AllocationUnit::Cpu);
-        let tasks_on_node = shape
-            .tasks_per_node
-            .filter(|_| !shape.overcommit && !shape.version.has(Behaviour::LateTaskCount))
-            .unwrap_or(1);
+        let tasks_on_node =
+            shape.tasks_per_node.filter(|_| !shape.overcommit && shape.recorded_tasks() > Some(1)).unwrap_or(1);
         let flag = |name| trial.identity.has_flag(name);
-        let partition_max = partition.max_nodes.filter(|_| !flag("PartitionMaxNodes") || shape.max_nodes.is_none());
+        let own_max = shape.recorded_max_nodes();
+        let partition_max = partition.max_nodes.filter(|_| !flag("PartitionMaxNodes") || own_max.is_none());
         let follows_gpus = shape.cpus_per_gpu.is_some() && shape.version.has(Behaviour::CpusFollowGpus);
         let mut needs = Self {
             min_nodes: shape.nodes().max(
                 partition.min_nodes.filter(|_| !flag("PartitionMinNodes") || shape.min_nodes.is_none()).unwrap_or(0),
             ),
-            max_nodes: [shape.max_nodes, partition_max.map(|count| count.0), trial.policy.max_nodes()]
+            max_nodes: [own_max, partition_max.map(|count| count.0), trial.policy.max_nodes()]
                 .into_iter()
                 .flatten()
                 .min()
@@ -146,14 +144,17 @@ impl Needs {
                 .map_or(select, |own| SelectParameters { one_task_per_core: select.one_task_per_core, ..own }),
             submitted_memory: given.or(default),
         };
-        let fault = needs.apply_memory_limit(trial);
+        // Slurm adds CPUs for memory only once the partition's state and time limit let the job through.
+        let is_held = partition.state == Some(PartitionState::Down) || access::time(trial, shape.time).is_some();
+        let fault = if is_held { needs.clone().apply_memory_limit(trial) } else { needs.apply_memory_limit(trial) };
         // The default comes last, so the memory limit neither multiplies nor lowers it.
-        let per_task = shape.demands.iter().filter(|demand| demand.is_gpu()).map(|demand| demand.per_task).max();
         needs.cpus_per_task = needs.cpus_per_task.max(default_cpus.unwrap_or(0).saturating_mul(per_task.unwrap_or(0)));
-        if is_typed_per_task && default_cpus.is_some() {
-            needs.cpus = needs.cpus.max(needs.cpus_per_task.saturating_mul(shape.tasks.unwrap_or(1)));
-        }
         (needs, fault)
+    }
+
+    /// Whether `memory_per_gpu` is what is allocated, and not `memory`.
+    pub(super) fn has_memory_per_gpu(&self, shape: &Shape) -> bool {
+        self.memory_per_gpu.is_some() && matches!(shape.memory, None | Some(Memory::Gpu(_)))
     }
 
     /// Over a limit per CPU, a job is given more CPUs. Over a limit per node, it is at fault.
@@ -169,7 +170,7 @@ impl Needs {
                 let factor = each.div_ceil(most);
                 (self.memory, self.raised_by) = (Some(Memory::Cpu(each.div_ceil(factor))), Some(fact));
                 self.cpus_per_task = self.cpus_per_task.saturating_mul(factor);
-                match shape.tasks {
+                match shape.recorded_tasks() {
                     Some(tasks) => self.cpus = tasks.saturating_mul(self.cpus_per_task),
                     None => self.node_cpus = self.cpus_per_task,
                 }
@@ -180,6 +181,7 @@ impl Needs {
                 self.spread_raised_cpus(trial);
                 return None;
             }
+            (Memory::Node(on_node), Memory::Cpu(most)) => (on_node, most.saturating_mul(self.cpus_for_memory(trial)?)),
             (Memory::Node(on_node), Memory::Node(most)) => (on_node, most),
             (Memory::Cpu(each), Memory::Node(most)) => (each.saturating_mul(self.cpus_for_memory(trial)?), most),
             _ => return None,
@@ -198,8 +200,14 @@ impl Needs {
         let shape = trial.shape;
         let raises_tasks = shape.version.has(Behaviour::MemoryRaisesTasks);
         self.raised_on_node = true;
+        if raises_tasks {
+            self.cpus = self.cpus.max(self.node_cpus);
+        }
         match (shape.tasks_per_node, shape.tasks) {
-            (Some(tasks), _) => self.cpus_per_task = self.node_cpus.div_ceil(tasks).max(self.cpus_per_task),
+            (Some(tasks), _) => {
+                self.cpus_per_task = self.node_cpus.div_ceil(tasks);
+                self.node_cpus = if raises_tasks { self.cpus_per_task.saturating_mul(tasks) } else { self.node_cpus };
+            }
             (None, Some(tasks)) if raises_tasks => {
                 self.cpus_per_task = self.node_cpus.saturating_mul(self.min_nodes).div_ceil(tasks);
                 self.node_cpus = self.cpus_per_task.saturating_mul(tasks) / self.min_nodes;
@@ -229,7 +237,10 @@ impl Needs {
 
     /// What Slurm takes the job to need before it has chosen any nodes.
     pub(super) fn usage_at_submission<'a>(&self, trial: &Trial<'a>) -> Usage<'a> {
-        let (shape, nodes) = (trial.shape, self.min_nodes);
+        let shape = trial.shape;
+        // A job is raised to the partition's fewest nodes only if it allows that many.
+        let nodes =
+            if shape.max_nodes.is_some_and(|most| most < self.min_nodes) { shape.nodes() } else { self.min_nodes };
         let memory = match (shape.memory, self.submitted_memory) {
             (Some(Memory::Gpu(each)), _) => Some(each.saturating_mul(shape.gpus())),
             (_, Some(Memory::Cpu(each))) => Some(each.saturating_mul(shape.cpus)),

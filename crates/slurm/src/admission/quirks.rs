@@ -1,154 +1,130 @@
-//! Sound requests that some releases cannot place. They were found by running Slurm, and are claimed only for a cluster
-//! that states such a release.
+//! Words for the sound requests that some releases cannot place, and the ways round them.
+//!
+//! `selection` decides which requests those are. This only looks for the likeliest reason.
 
-use super::{needs::Needs, trial::Trial};
+use super::{
+    Job,
+    needs::Needs,
+    shape::{CPU_OPTIONS, MEMORY_OPTIONS, Memory, NODE_OPTIONS},
+    trial::Trial,
+};
 use crate::{
-    Fact, FaultKind, Finding, OptionName as Opt, Verdict, behaviour::Behaviour, options::GPU_OPTIONS, text::plural,
+    AllocationUnit, Fact, FaultKind, Finding, OptionName as Opt, PartitionFact, Verdict, behaviour::Behaviour,
+    options::GPU_OPTIONS, text::plural,
 };
 
 /// A fault, as words that follow the release's name, with the options to blame and the way round it.
 struct Quirk {
-    verdict: Verdict,
     what: String,
     options: &'static [Opt],
     help: String,
 }
 
-type Test = fn(&Trial, &Needs, u64) -> Option<Quirk>;
+fn quirk(options: &'static [Opt], what: impl Into<String>, help: impl Into<String>) -> Quirk {
+    Quirk { what: what.into(), options, help: help.into() }
+}
 
-/// Each test, which is given the job's tasks, and the behaviour that it looks for.
-const TESTS: [(Test, Behaviour); 8] = [
-    (cpus_for_implied_tasks, Behaviour::ImpliedTasksLackCpus),
-    (gpus_without_a_task, Behaviour::GpusLeftWithoutTasks),
-    (uneven_gpus, Behaviour::TasksPerGpuNeedEvenGpus),
-    (uneven_tasks_for_memory, Behaviour::RaisedCpusNeedEvenTasks),
-    (tasks_with_counted_feature, Behaviour::CountedFeaturesBreakTasks),
-    (default_cpus_win, Behaviour::DefaultCpusBeatCpusPerGpu),
-    (fewer_tasks_than_a_node_takes, Behaviour::TasksPerNodeMustBeFilled),
-    (a_node_for_each_task, Behaviour::NodeForEachTask),
+impl Quirk {
+    fn finding(self, trial: &Trial, kind: FaultKind) -> Finding {
+        let finding = Finding::rejected(kind, format!("Slurm {} {}", trial.shape.version, self.what));
+        trial.shape.component.blame(finding.citing([Fact::Version]).help(self.help), self.options)
+    }
+}
+
+/// Each is given the job's tasks.
+type Reason = fn(&Trial, &Needs, u64) -> Option<Quirk>;
+
+const REASONS: [Reason; 8] = [
+    counted_feature,
+    fewer_tasks_than_a_node_takes,
+    gpus_without_a_task,
+    uneven_gpus,
+    uneven_tasks_for_memory,
+    default_cpus_win,
+    cpus_for_implied_tasks,
+    memory_for_whole_sockets,
 ];
 
-/// A job that has nodes to run on, and yet does not start.
-pub(super) fn check(trial: &Trial, needs: &Needs) -> Option<Finding> {
-    let (release, shape) = (trial.cluster.version?, trial.shape);
-    if shape.vague {
-        return None;
-    }
-    let mut tests = TESTS.into_iter().filter(|(_, behaviour)| release.has(*behaviour));
-    let Quirk { verdict, what, options, help } = tests.find_map(|(test, _)| test(trial, needs, shape.tasks?))?;
-    let finding = Finding::rejected(FaultKind::Conflict, format!("Slurm {release} {what}")).giving(verdict);
-    Some(shape.component.blame(finding.citing([Fact::Version]).help(help), options))
+/// Why Slurm does not place a job that some nodes could hold.
+pub(super) fn explain(trial: &Trial, needs: &Needs) -> Finding {
+    let tasks = trial.shape.recorded_tasks().unwrap_or(needs.min_nodes);
+    let Some(reason) = REASONS.iter().find_map(|reason| reason(trial, needs, tasks)) else {
+        let what = format!("cannot divide this job among the nodes of {}", trial.place());
+        let help = "state each node's share, with `--nodes`, `--ntasks-per-node` and options per node";
+        let finding = quirk(NODE_OPTIONS, what, help).finding(trial, FaultKind::Conflict);
+        return [CPU_OPTIONS, GPU_OPTIONS].iter().fold(finding, |all, more| trial.shape.component.blame(all, more));
+    };
+    reason.finding(trial, FaultKind::Conflict)
 }
 
-/// Whether a job that needs more nodes than it has tasks is queued all the same.
-pub(super) fn queues_untested(trial: &Trial) -> bool {
-    trial.cluster.version.is_some_and(|release| release.has(Behaviour::QueuesMoreNodesThanTasks))
+/// A job with no most nodes of its own, whose tasks count as nodes against `MaxNodes`.
+pub(super) fn node_for_each_task(trial: &Trial) -> Option<Finding> {
+    let tasks = trial.shape.recorded_max_nodes().filter(|_| !trial.identity.has_flag("PartitionMaxNodes"))?;
+    let allowed = trial.partition.max_nodes?.get().filter(|allowed| tasks > *allowed)?;
+    let (nodes, place) = (plural(allowed, "node"), trial.place());
+    let what = format!("counts {tasks} tasks as {tasks} nodes unless `--nodes` is given, and {place} allows {nodes}");
+    let quirk = quirk(&[Opt::Ntasks, Opt::NtasksPerNode, Opt::NtasksPerGpu], what, "add `--nodes`");
+    Some(quirk.finding(trial, FaultKind::NodeLimit).citing([trial.fact(PartitionFact::MaxNodes)]))
 }
 
-/// Whether `DefCpuPerGPU` sizes each task despite `--cpus-per-gpu`, as it does when `--gpus-per-task` names a type.
-pub(super) fn ignores_cpus_per_gpu(trial: &Trial) -> bool {
-    let shape = trial.shape;
-    trial.cluster.version.is_some_and(|release| release.has(Behaviour::DefaultCpusBeatCpusPerGpu))
-        && shape.cpus_per_gpu.is_some()
-        && shape.component.get(Opt::CpusPerTask).is_none()
-        && shape.demands.iter().any(|demand| demand.per_task > 0 && demand.kind.is_some())
-}
-
-fn is_shared(trial: &Trial, needs: &Needs) -> bool {
-    !needs.whole_nodes && !trial.shape.overcommit
-}
-
-fn quirk(verdict: Verdict, options: &'static [Opt], what: impl Into<String>, help: impl Into<String>) -> Quirk {
-    Quirk { verdict, what: what.into(), options, help: help.into() }
-}
-
-fn cpus_for_implied_tasks(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
-    let shape = trial.shape;
-    let wanted = tasks.saturating_mul(shape.cpus_per_task.unwrap_or(1));
-    (is_shared(trial, needs) && wanted > needs.cpus.max(shape.cpus)).then(|| {
-        let is_per_job = shape.demands.iter().any(|demand| demand.per_job > 0);
-        let verdict = if is_per_job { Verdict::Rejected } else { Verdict::NeverRuns };
-        let what = format!("sets aside {} for this job, whose {tasks} tasks need {wanted}", plural(shape.cpus, "CPU"));
-        quirk(
-            verdict,
-            &[Opt::CpusPerTask, Opt::NtasksPerGpu, Opt::GpusPerTask],
-            what,
-            format!("add `--ntasks={tasks}`"),
-        )
+/// A job that starts with fewer GPUs than it asks for.
+pub(super) fn too_few_gpus(trial: &Trial, job: &Job) -> Option<Finding> {
+    let (asked, given) = (trial.shape.demands.first().filter(|demand| demand.is_gpu())?.per_job, job.gpus());
+    (given < asked).then(|| {
+        let what = format!("starts this job with {} of its {asked} GPUs, as one node has no more", given);
+        quirk(GPU_OPTIONS, what, "allow it more nodes").finding(trial, FaultKind::Adjusted).giving(Verdict::Accepted)
     })
+}
+
+fn counted_feature(trial: &Trial, _: &Needs, _: u64) -> Option<Quirk> {
+    trial.shape.features(Opt::Constraint)?.counted().next()?;
+    let what = "tries to put the job's tasks and GPUs on the nodes that a feature counts";
+    Some(quirk(&[Opt::Constraint, Opt::Ntasks], what, "use `--nodes`, `--ntasks-per-node` and options per node"))
+}
+
+fn fewer_tasks_than_a_node_takes(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
+    let shape = trial.shape;
+    let on_node = shape.tasks_per_node.filter(|on_node| tasks < on_node.saturating_mul(needs.min_nodes))?;
+    let what = format!("cannot place {} at {on_node} on each node", plural(tasks, "task"));
+    let quirk = quirk(&[Opt::NtasksPerNode, Opt::Ntasks], what, "keep one of the two options");
+    shape.version.has(Behaviour::TasksPerNodeMustBeFilled).then_some(quirk)
 }
 
 fn gpus_without_a_task(trial: &Trial, needs: &Needs, _: u64) -> Option<Quirk> {
     let demand = trial.shape.demands.iter().find(|demand| demand.per_job > 0)?;
     let what = "counts one task for each node, which leaves GPUs without a task";
     (demand.per_node.saturating_mul(needs.min_nodes) > demand.per_job)
-        .then(|| quirk(Verdict::Rejected, GPU_OPTIONS, what, "add `--ntasks-per-node`"))
+        .then(|| quirk(GPU_OPTIONS, what, "add `--ntasks-per-node`"))
 }
 
 fn uneven_gpus(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
-    let (shape, nodes) = (trial.shape, needs.min_nodes);
-    let is_uneven = !tasks.is_multiple_of(nodes.saturating_mul(shape.tasks_per_gpu?));
+    let is_uneven = !tasks.is_multiple_of(needs.min_nodes.saturating_mul(trial.shape.tasks_per_gpu?));
     let what = "needs the same number of GPUs on each node with `--ntasks-per-gpu`";
-    (shape.has_gpus() && shape.max_nodes == Some(nodes) && is_uneven)
-        .then(|| quirk(Verdict::Rejected, &[Opt::NtasksPerGpu, Opt::Nodes], what, "use `--gpus-per-node`"))
+    is_uneven.then(|| quirk(&[Opt::NtasksPerGpu, Opt::Nodes], what, "use `--gpus-per-node`"))
 }
 
-fn uneven_tasks_for_memory(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
-    let nodes = needs.min_nodes;
-    let is_uneven = trial.shape.tasks_per_node.is_none() && !tasks.is_multiple_of(nodes);
-    let is_tight = (tasks / nodes).saturating_mul(needs.cpus_per_task) <= needs.node_cpus;
-    (is_shared(trial, needs) && needs.raised_on_node && is_uneven && is_tight).then(|| {
-        let what = format!("adds CPUs for this much memory, and then cannot spread {tasks} tasks over {nodes} nodes");
-        quirk(
-            Verdict::NeverRuns,
-            &[Opt::Mem, Opt::Ntasks, Opt::Nodes],
-            what,
-            "use `--ntasks-per-node` or `--mem-per-cpu`",
-        )
-    })
+fn uneven_tasks_for_memory(_: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
+    let (tasks, nodes) = (plural(tasks, "task"), plural(needs.min_nodes, "node"));
+    let what = format!("adds CPUs for this much memory, and then cannot spread {tasks} over {nodes}");
+    let help = "use `--ntasks-per-node` or `--mem-per-cpu`";
+    needs.raised_on_node.then(|| quirk(&[Opt::Mem, Opt::Ntasks, Opt::Nodes], what, help))
 }
 
-fn tasks_with_counted_feature(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
-    let shape = trial.shape;
-    let mut counts = shape.features(Opt::Constraint)?.counted().filter_map(|term| term.count);
-    let differs = counts.any(|count| count > tasks || count < tasks && is_shared(trial, needs));
-    let what = "cannot combine `--ntasks` with a feature that has a node count";
-    (differs && shape.component.get(Opt::Ntasks).is_some() && shape.tasks_per_node.is_none()).then(|| {
-        quirk(Verdict::NeverRuns, &[Opt::Constraint, Opt::Ntasks], what, "use `--nodes` and `--ntasks-per-node`")
-    })
-}
-
-fn default_cpus_win(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
-    let shape = trial.shape;
-    let is_raised = ignores_cpus_per_gpu(trial) && needs.cpus_per_task > shape.cpus_per_task?;
+fn default_cpus_win(trial: &Trial, needs: &Needs, _: u64) -> Option<Quirk> {
     let what = "gives each task the default CPUs of its GPUs, and sets aside only those of `--cpus-per-gpu`";
-    (is_raised && is_shared(trial, needs) && shape.tasks_per_node.is_none() && tasks > shape.max_nodes?)
-        .then(|| quirk(Verdict::Rejected, &[Opt::CpusPerGpu, Opt::GpusPerTask], what, "use `--cpus-per-task`"))
+    (trial.shape.cpus_per_gpu.is_some() && needs.cpus_default.is_some())
+        .then(|| quirk(&[Opt::CpusPerGpu, Opt::GpusPerTask], what, "use `--cpus-per-task`"))
 }
 
-fn fewer_tasks_than_a_node_takes(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
-    let shape = trial.shape;
-    let on_node = shape.tasks_per_node.filter(|on_node| tasks < *on_node && !shape.overcommit)?;
-    let lacks_cpus = needs.min_nodes == 1 && shape.cpus < on_node;
-    let is_refused =
-        shape.cpus_per_gpu.is_none() && shape.demands.iter().any(|demand| demand.per_node > 0 || lacks_cpus);
-    let (verdict, fate) = match is_refused {
-        true => (Verdict::Rejected, "cannot place"),
-        // That depends on the partition's nodes.
-        false if tasks == 1 && !needs.whole_nodes => (Verdict::Accepted, "may never start"),
-        false => return None,
-    };
-    let what = format!("{fate} {} at {on_node} on each node", plural(tasks, "task"));
-    Some(quirk(verdict, &[Opt::NtasksPerNode, Opt::Ntasks], what, "keep one of the two options"))
+fn cpus_for_implied_tasks(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {
+    let wanted = tasks.saturating_mul(trial.shape.cpus_per_task?);
+    let what = format!("sets aside {} for this job, whose {tasks} tasks need {wanted}", plural(needs.cpus, "CPU"));
+    let options = &[Opt::CpusPerTask, Opt::NtasksPerGpu, Opt::GpusPerTask];
+    (wanted > needs.cpus).then(|| quirk(options, what, format!("add `--ntasks={tasks}`")))
 }
 
-/// Only a warning, since a later patch may well mend it.
-fn a_node_for_each_task(trial: &Trial, _: &Needs, tasks: u64) -> Option<Quirk> {
-    let allowed = trial.partition.max_nodes?.get().filter(|allowed| tasks > *allowed)?;
-    (trial.shape.max_nodes.is_none() && !trial.identity.has_flag("PartitionMaxNodes")).then(|| {
-        let (nodes, place) = (plural(allowed, "node"), trial.place());
-        let what =
-            format!("up to patch 3 does not start {tasks} tasks without a node count, as {place} allows {nodes}");
-        quirk(Verdict::Accepted, &[Opt::Ntasks, Opt::NtasksPerNode], what, "add `--nodes`")
-    })
+fn memory_for_whole_sockets(_: &Trial, needs: &Needs, _: u64) -> Option<Quirk> {
+    let what = "gives this job whole sockets, and the node lacks the memory for all their CPUs";
+    (needs.select.unit == AllocationUnit::Socket && matches!(needs.memory, Some(Memory::Cpu(_))))
+        .then(|| quirk(MEMORY_OPTIONS, what, "use `--mem`"))
 }

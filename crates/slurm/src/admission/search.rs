@@ -125,7 +125,16 @@ impl<'a> Search<'a> {
                 outcome.findings.truncate(outcome.before_nodes);
                 outcome
             }
-            _ => best(outcomes),
+            _ => {
+                // Unless some partition could hold the job, the last one that Slurm tests has the last word.
+                let refused = outcomes.iter().rposition(|outcome| outcome.verdict() == Verdict::Rejected);
+                let is_overruled = |at, outcome: &Outcome| {
+                    let is_silent =
+                        refused.is_some_and(|refused| outcome.is_untested || outcome.is_barred && at < refused);
+                    is_silent && outcome.verdict() == Verdict::NeverRuns
+                };
+                best(outcomes.into_iter().enumerate().filter(|(at, own)| !is_overruled(*at, own)).map(|(_, own)| own))
+            }
         }
     }
 

@@ -13,6 +13,9 @@ pub(super) const CPU_OPTIONS: &[Opt] =
     &[Opt::CpusPerTask, Opt::CpusPerGpu, Opt::Ntasks, Opt::NtasksPerNode, Opt::NtasksPerGpu, Opt::Mincpus];
 pub(super) const MEMORY_OPTIONS: &[Opt] = &[Opt::Mem, Opt::MemPerCpu, Opt::MemPerGpu];
 pub(super) const NODE_OPTIONS: &[Opt] = &[Opt::Nodes, Opt::Nodelist];
+/// The other options that bear on which nodes a job gets.
+const PLACING_OPTIONS: &[Opt] =
+    &[Opt::Constraint, Opt::Exclude, Opt::Hint, Opt::NtasksPerCore, Opt::ThreadsPerCore, Opt::Tmp];
 
 /// MiB for each node, CPU or GPU. Zero per node means all of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -224,17 +227,36 @@ impl<'a> Shape<'a> {
 
     /// The controller makes room for tasks that the command did not count.
     fn count_cpus(&mut self) {
-        let nodes = self.min_nodes.or(self.version.has(Behaviour::OneNodeByDefault).then_some(1));
-        let implied = self.tasks_per_node.zip(nodes).map(|(each, nodes)| each.saturating_mul(nodes));
-        if let Some(tasks) = self.tasks.or(implied).filter(|tasks| *tasks > self.cpus && !self.overcommit) {
-            self.cpus = tasks.saturating_mul(self.cpus_per_task.unwrap_or(1));
+        let tasks = self.recorded_tasks();
+        let follows_gpus = !self.demands.is_empty() && self.version.has(Behaviour::ImpliedTasksGetCpus);
+        let is_raised =
+            |tasks: &u64| *tasks > self.cpus && !self.overcommit || follows_gpus && self.cpus_per_task.is_some();
+        if let Some(tasks) = tasks.filter(is_raised) {
+            self.cpus = self.cpus.max(tasks.saturating_mul(self.cpus_per_task.unwrap_or(1)));
         }
         if !self.version.has(Behaviour::LateTaskCount) && !self.is_open(Opt::Nodes) && !self.is_open(Opt::Ntasks) {
-            self.tasks = self.tasks.or(implied);
+            self.tasks = tasks;
         }
         if self.version.has(Behaviour::CpusFollowGpus) {
             self.cpus = self.cpus.max(self.gpus().saturating_mul(self.cpus_per_gpu.unwrap_or(0)));
         }
+    }
+
+    /// The task count in the controller's record, which `--ntasks-per-node` also gives.
+    pub(super) fn recorded_tasks(&self) -> Option<u64> {
+        let nodes = self.min_nodes.or(self.version.has(Behaviour::OneNodeByDefault).then_some(1));
+        self.tasks.or(self.tasks_per_node.zip(nodes).map(|(each, nodes)| each.saturating_mul(nodes)))
+    }
+
+    /// The most nodes in the controller's record.
+    pub(super) fn recorded_max_nodes(&self) -> Option<u64> {
+        let is_by_tasks = self.stated_version.is_some_and(|release| release.has(Behaviour::NodeForEachTask));
+        self.max_nodes.or(self.recorded_tasks().filter(|_| is_by_tasks && !self.vague && !self.is_probe))
+    }
+
+    pub(super) fn has_placeholders(&self) -> bool {
+        self.component.options.iter().any(|option| self.is_open(option.name) && PLACING_OPTIONS.contains(&option.name))
+            || self.demands.iter().any(|demand| demand.open_kind)
     }
 
     /// The fewest nodes.

@@ -5,11 +5,10 @@
 use std::rc::Rc;
 
 use super::{
-    Job, access, fit,
+    Job, access, choice, fit,
     identity::Identity,
     layout::Layout,
     needs::Needs,
-    placement,
     policy::{Policy, Usage},
     quirks,
     shape::Shape,
@@ -68,6 +67,9 @@ pub(super) struct Outcome {
     pub is_refused_by_policy: bool,
     /// Whether the partition's nodes cannot hold it, whatever the account and QOS.
     pub lacks_nodes: bool,
+    /// Whether Slurm does not look at the partition's nodes for a job of this size, or for this account or QOS.
+    pub is_untested: bool,
+    pub is_barred: bool,
     /// How many of the findings were made before Slurm looked at nodes.
     pub before_nodes: usize,
     pub job: Option<Job>,
@@ -128,21 +130,28 @@ impl<'a> Trial<'a> {
         outcome.add(Stage::Partition, Verdict::Rejected, access::closed(self));
         let mut down = access::down(self);
         // A partition that is down does not look at a job's size.
-        let size_fault = if down.is_none() { access::size(self) } else { None };
-        let is_parked = size_fault.as_ref().is_some_and(|fault| {
-            let is_cpus = fault.kind == FaultKind::CpuLimit || self.partition.is_empty;
-            shape.version.has(if is_cpus { Behaviour::ExcessCpusWait } else { Behaviour::ExcessNodesWait })
-        });
-        let names_stranger = size_fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::NodeList);
-        outcome.add(Stage::Partition, if names_stranger { Verdict::Rejected } else { partition_verdict }, size_fault);
-        outcome.add(Stage::Partition, partition_verdict, access::time(self, time));
+        let size_fault =
+            if down.is_none() { access::size(self).or_else(|| quirks::node_for_each_task(self)) } else { None };
+        let lacks_cpus = || self.partition.is_empty || access::cpus(self).is_some();
+        let is_parked = size_fault.is_some()
+            && (shape.version.has(Behaviour::ExcessNodesWait)
+                || shape.version.has(Behaviour::ExcessCpusWait) && lacks_cpus());
+        outcome.is_untested = is_parked;
+        // A time that only a QOS implies is set after the partition's checks at submission.
+        let is_time_tested = down.is_none() || shape.time.or(default_time).is_some();
+        outcome.add(Stage::Partition, partition_verdict, size_fault);
+        outcome.add(Stage::Partition, partition_verdict, access::time(self, time.filter(|_| is_time_tested)));
         outcome.add(Stage::Partition, partition_verdict, memory_fault);
-        let is_list = shape.component.text(Opt::Partition).is_some_and(|names| names.contains(','));
-        // In a list, a partition with no nodes is passed over.
-        let is_parked = is_parked && !(is_list && self.partition.is_empty);
+        let is_list = shape
+            .component
+            .text(Opt::Partition)
+            .is_some_and(|names| names.split(',').any(|name| name != self.partition.name));
         outcome.is_waiting &= is_parked || !shape.version.has(Behaviour::NodesAlwaysTested) && !is_list;
+        outcome.is_barred = access::membership(self).next().is_some();
         outcome.add(Stage::Partition, partition_verdict, access::membership(self));
+        outcome.add(Stage::Partition, Verdict::Rejected, access::foreign_nodes(self).filter(|_| !access::is_lax(self)));
         outcome.add(Stage::Policy, Verdict::Rejected, access::spread(self, needs.min_nodes));
+        outcome.add(Stage::Policy, Verdict::Rejected, access::idle_nodes(self, asked.nodes));
         outcome.add(Stage::Policy, Verdict::Rejected, access::time_options(self, time));
         outcome.add(Stage::Policy, Verdict::Rejected, site::check(self, time, &asked));
         outcome.add(Stage::Policy, Verdict::Rejected, self.job_count(true));
@@ -171,21 +180,23 @@ impl<'a> Trial<'a> {
     /// Looks for nodes that hold the job and keep it within its limits.
     fn schedule(&self, needs: &Needs, asked: &Usage, time: Option<Duration>, outcome: &mut Outcome) {
         let is_over_node_limit = needs.max_nodes < needs.min_nodes
-            && (!outcome.findings.is_empty() || self.policy.max_nodes().is_some_and(|most| most < needs.min_nodes));
-        let offers = fit::offers(self, needs);
-        // Slurm looks at the node limit after it has sifted nodes by CPUs, memory and features, and before GPUs.
-        if is_over_node_limit
-            && offers.as_ref().err().is_none_or(|lack| matches!(lack.kind, FaultKind::Gres | FaultKind::GpuLimit))
-        {
+            && (!outcome.findings.is_empty()
+                || access::is_lax(self) && access::down(self).is_some()
+                || self.policy.max_nodes().is_some_and(|most| most < needs.min_nodes));
+        let is_sieved = |(_, group): &(_, &NodeGroup)| fit::passes_sieve(self.shape, needs, group);
+        if is_over_node_limit && !self.partition.is_empty && self.groups.iter().any(is_sieved) {
             return outcome.add(Stage::Scheduling, Verdict::NeverRuns, self.policy.breaches(self.shape, asked, time));
         }
         let breaches =
             |layout: &Layout| self.policy.breaches(self.shape, &layout.usage(self), time.or(self.partition.max_time));
-        match offers.and_then(|offers| placement::choose(self, needs, &offers, breaches)) {
+        match choice::settle(self, needs, breaches) {
             Ok((layout, breaches)) => {
                 let note = if layout.is_whole { "it gets whole nodes" } else { "counting what Slurm would allocate" };
                 let explain = |finding: Finding| {
-                    if outcome.findings.is_empty() && self.policy.breaches(self.shape, asked, time).is_empty() {
+                    if finding.is_error()
+                        && outcome.findings.is_empty()
+                        && self.policy.breaches(self.shape, asked, time).is_empty()
+                    {
                         Finding { message: format!("{} ({note})", finding.message), ..finding }
                     } else {
                         finding
@@ -193,10 +204,11 @@ impl<'a> Trial<'a> {
                 };
                 let breaches: Vec<Finding> = breaches.into_iter().map(explain).collect();
                 outcome.add(Stage::Scheduling, Verdict::Rejected, access::preference(self));
-                outcome.add(Stage::Scheduling, Verdict::Rejected, quirks::check(self, needs));
                 outcome.add(Stage::Scheduling, Verdict::NeverRuns, breaches);
                 if outcome.verdict() == Verdict::Accepted {
-                    outcome.job = Some(Job::new(self, needs, &layout, time));
+                    let job = Job::new(self, needs, &layout, time);
+                    outcome.findings.extend(quirks::too_few_gpus(self, &job));
+                    outcome.job = Some(job);
                 }
             }
             Err(lack) => {
@@ -210,20 +222,10 @@ impl<'a> Trial<'a> {
                 };
                 if !outcome.findings.iter().any(|finding| finding.verdict == Verdict::Rejected && is_size(finding.kind))
                 {
-                    let verdict = if self.passes_untested(needs) { Verdict::NeverRuns } else { Verdict::Rejected };
-                    outcome.add(Stage::Scheduling, verdict, [lack]);
+                    outcome.add(Stage::Scheduling, Verdict::Rejected, [lack]);
                 }
             }
         }
-    }
-
-    /// Whether the job is queued although it needs more nodes than it has tasks.
-    fn passes_untested(&self, needs: &Needs) -> bool {
-        if !quirks::queues_untested(self) || needs.max_nodes_by_tasks >= needs.max_nodes {
-            return false;
-        }
-        let needs = Needs { max_nodes_by_tasks: u64::MAX, ..needs.clone() };
-        fit::offers(self, &needs).is_ok_and(|offers| placement::choose(self, &needs, &offers, |_| Vec::new()).is_ok())
     }
 
     fn wall_time(&self, time: Option<Duration>) -> Option<Finding> {

@@ -28,6 +28,8 @@ pub struct Settings {
     pub gres_types: Option<Vec<String>>,
     /// `AccountingStorageTRES`. Limits on anything else have no effect.
     pub tracked_tres: Option<Vec<String>>,
+    /// Whether nodes are picked by best fit: there is no topology, `LLN` or `pack_serial_at_end`.
+    pub best_fit: Option<bool>,
     /// `PriorityFlags=MAX_TRES`: a job is billed for its dearest resource, not their sum.
     pub bill_largest: Option<bool>,
     /// `PriorityFlags=MAX_TRES_GRES`: generic resources are added to the dearest of the others.

@@ -29,7 +29,7 @@ pub use array::Array;
 pub use foreign::is_foreign_directive;
 pub use repair::is_dash;
 pub(crate) use {
-    constraint::Constraint,
+    constraint::{Constraint, Term},
     value::{Resource, Value},
 };
 

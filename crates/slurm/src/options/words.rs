@@ -13,6 +13,21 @@ use crate::{
 };
 
 pub(super) const MOST_COMPONENTS: usize = 128;
+/// Options whose text is kept unread until all are given, so that a later one replaces even a bad value.
+#[rustfmt::skip]
+const READ_LAST: &[Opt] = &[
+    Opt::Array, Opt::Constraint, Opt::Gpus, Opt::GpusPerNode, Opt::GpusPerSocket, Opt::Gres, Opt::Licenses, Opt::Prefer,
+];
+
+fn forgive_replaced(component: &Component, findings: &mut Vec<Finding>) {
+    findings.retain(|finding| {
+        let is_on = |option: &&JobOption| finding.spans.first().is_some_and(|span| option.span.contains(&span.start));
+        let is_replaced = |option: &JobOption| {
+            READ_LAST.contains(&option.name) && component.get(option.name).is_some_and(|last| last.span != option.span)
+        };
+        finding.kind != FaultKind::InvalidValue || !component.options.iter().find(is_on).is_some_and(is_replaced)
+    });
+}
 
 /// Builds a request from words.
 pub(super) struct Reader<'a> {
@@ -39,6 +54,7 @@ impl<'a> Reader<'a> {
         }
         let version = self.cluster.version.unwrap_or(Version::NEWEST);
         for component in &self.request.components {
+            forgive_replaced(component, &mut self.request.findings);
             conflicts::check(component, version, &mut self.request.findings);
             self.request.findings.extend(combinations::check(&self.request, component, version));
         }

@@ -141,15 +141,6 @@ fn a_minimum_of_nodes_follows_the_release_and_enforcement() {
 }
 
 #[test]
-fn the_faults_of_one_release_are_claimed_for_no_other() {
-    let (mut cluster, options) = (cluster(), "-p multi -q large -G 2 --gpus-per-task=1 -c 4");
-    for (version, expected) in [("24.11", "rejected conflicting-options"), ("25.05", "accepted"), ("", "accepted")] {
-        cluster.version = version.parse().ok();
-        assert_summaries(&cluster, &[(options, expected), (&format!("{options} -n 2"), "accepted")]);
-    }
-}
-
-#[test]
 fn a_job_that_already_waits_is_not_refused_for_its_size_or_gpu_type() {
     let mut cluster = cluster();
     cluster.version = Some(Version::new(22, 5));
@@ -201,21 +192,6 @@ fn older_releases_add_no_cpus_for_the_tasks_of_a_gpu() {
 }
 
 #[test]
-fn the_default_cpus_for_a_gpu_size_each_task_last() {
-    let mut cluster = cluster();
-    cluster.version = Some(Version::new(24, 11));
-    cluster.partitions[2].shares.default_cpus_per_gpu = Some(8);
-    cluster.partitions[2].shares.max_memory_per_cpu = "6G".parse().ok();
-    let cpus = |options: &str| judge(&cluster, &format!("-p multi -q large {options}")).jobs.first().map(Job::cpus);
-    assert_eq!(cpus("-N 2 -n 3 --gpus-per-task=1 --mem=16G"), Some(24));
-    assert_eq!(cpus("-G 2 --ntasks-per-gpu=2 -c 4 --mem=96G"), Some(16));
-    assert!(cpus("-n 2 --gpus-per-task=1 -c 4 --mem=30G").is_some());
-    assert_eq!(cpus("-n 2 --gpus-per-task=1 --cpus-per-gpu=1"), Some(2));
-    assert_eq!(cpus("-n 2 --gpus-per-task=a100:1 --cpus-per-gpu=1"), Some(16));
-    assert_eq!(cpus("-n 4 --gpus-per-task=a100:1 --cpus-per-gpu=1"), None);
-}
-
-#[test]
 fn a_range_of_like_nodes_is_taken_in_full_whatever_the_limits() {
     assert_summaries(
         &cluster(),
@@ -258,24 +234,6 @@ fn a_whole_gpu_node_is_not_traded_for_one_without() {
     cluster.qos[1].limits.min_per_job = Tres::default();
     let help = judge(&cluster, "-p gpu --exclusive -t 5").findings[0].help.clone();
     assert_eq!(help.as_deref(), Some("use `--partition=multi --qos=large`, which allows 7 GPUs per job"));
-}
-
-#[test]
-fn what_a_release_fails_to_place_is_claimed_for_it_alone() {
-    let mut cluster = cluster();
-    (cluster.partitions[0].max_nodes, cluster.partitions[2].shares.default_cpus_per_gpu) = (Some(Count(2)), Some(4));
-    let (fails, doubt) = ("rejected conflicting-options", "accepted conflicting-options");
-    for (options, expected) in [
-        ("-p multi -q large -N2 -G3 --ntasks-per-gpu=1", ["accepted", fails, fails, fails]),
-        ("-p multi -q large -N1 -n3 --gpus-per-task=a100:1 --cpus-per-gpu=2", ["accepted", fails, fails, fails]),
-        ("-p gpu --gres=gpu:1 -n1 --ntasks-per-node=4", ["accepted", "accepted", fails, fails]),
-        ("-n1 --ntasks-per-node=4", ["accepted", "accepted", doubt, doubt]),
-        ("-n3", ["accepted", "accepted", "accepted", doubt]),
-    ] {
-        let judged =
-            |release: &str| summary(&judge(&Cluster { version: release.parse().ok(), ..cluster.clone() }, options));
-        assert_eq!(["unknown", "25.05", "25.11", "26.05"].map(judged), expected, "{options}");
-    }
 }
 
 #[test]

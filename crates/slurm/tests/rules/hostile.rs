@@ -22,16 +22,19 @@ fn odd_requests_never_panic() {
     (sparse.nodes[2].sockets, sparse.nodes[2].threads_per_core, sparse.version) =
         (Some(0), Some(0), "22.05".parse().ok());
     sparse.settings.shares.max_memory_per_cpu = "1G".parse().ok();
-    let clusters = [Cluster::default(), Cluster { version: "24.11".parse().ok(), ..cluster() }, sparse];
+    let known = |release: &str| Cluster { version: release.parse().ok(), ..selection::known() };
+    let partly_known = Cluster { version: "24.11".parse().ok(), ..cluster() };
+    let clusters =
+        [Cluster::default(), partly_known, sparse, known("22.05"), known("24.11"), known("26.05"), known("25.11")];
     let mut rng = fastrand::Rng::with_seed(1);
-    for round in 0..2000 {
+    for round in 0..5000 {
         let mut options = String::from(["", "-p multi -q large "][round % 2]);
         for _ in 0..rng.usize(1..6) {
             let name = pick(&mut rng, NAMES);
             let values = if rng.u8(..4) == 0 { ODDITIES } else { NUMBERS };
             options += &format!("{name} {} ", pick(&mut rng, values));
         }
-        assert_is_judged(&script(&options), &clusters[round % 3], &mut rng);
+        assert_is_judged(&script(&options), &clusters[round % clusters.len()], &mut rng);
     }
 }
 

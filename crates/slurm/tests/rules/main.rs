@@ -9,6 +9,7 @@ mod masking;
 mod options;
 mod pages;
 mod plans;
+mod selection;
 mod sharing;
 mod values;
 

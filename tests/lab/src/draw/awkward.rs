@@ -36,7 +36,7 @@ fn terms(options: &mut Options) {
 
 fn tasks(options: &mut Options) {
     let cpus = options.group.cpu_count().unwrap();
-    options.add(45, "nodes", &["1", "1", "1", "1", "2", "2", "3", "1-2", "2-3"]);
+    options.add(45, "nodes", &["1", "1", "1", "1", "2", "2", "3", "1-2", "2-3", "1,3"]);
     let has_total = options.add(35, "ntasks", &[1, 1, 2, 2, 4, 6, cpus / 2, cpus, cpus + 1]);
     options.add(if has_total { 10 } else { 35 }, "ntasks-per-node", &[1, 1, 2, 2, 4, cpus / 2, cpus, cpus + 1]);
     options.add(40, "cpus-per-task", &[1, 2, 2, 3, 4, 4, cpus / 2, cpus - 1, cpus]);
@@ -72,6 +72,9 @@ fn placement(options: &mut Options) {
     _ = options.add(5, "nodelist", &hosts) || options.add(4, "exclude", &hosts);
     options.add(2, "tmp", &[5000, 20_000]);
     options.add(2, "licenses", &["solver", "solver:4", "solver:5", "mesher"]);
+    options.add(3, "distribution", &["block", "cyclic", "block:block"]);
+    options.add(2, "gres-flags", &["enforce-binding", "disable-binding"]);
+    options.add(2, "time-min", &[10, 60]);
     options.flag(6, "exclusive");
     options.flag(1, "overcommit");
 }

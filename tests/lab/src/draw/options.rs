@@ -92,9 +92,12 @@ impl<'a> Options<'a> {
         self.add(percent, "constraint", &[parts.join(&own)]);
     }
 
-    /// The first of the nodes aimed at, and all of them.
-    pub(super) fn hosts(&self) -> Vec<String> {
-        self.group.hosts.iter().flat_map(|hosts| hosts.iter().take(1).chain([hosts.to_string()])).collect()
+    /// The first of the nodes aimed at, all of them, and the first with one from anywhere.
+    pub(super) fn hosts(&mut self) -> Vec<String> {
+        let any = &self.cluster.nodes[self.rng.usize(..self.cluster.nodes.len())];
+        let [own, other] = [self.group, any].map(|group| group.hosts.clone().unwrap_or_default());
+        let [first, foreign] = [&own, &other].map(|hosts| hosts.iter().next().unwrap_or_default());
+        vec![format!("{first},{foreign}"), first.clone(), first, own.to_string()]
     }
 
     /// The partition aimed at, followed by any.

@@ -35,6 +35,11 @@ pub(super) fn fold(
     for record in records.of(Kind::Settings) {
         log.attempt(settings::fold(record, file));
     }
+    if let Some(own) = &mut file.settings
+        && records.of(Kind::Partition).into_iter().any(settings::has_own_order)
+    {
+        own.best_fit = None;
+    }
     let licenses = records.of(Kind::License);
     if !licenses.is_empty() || records.lists_no_licenses {
         file.licenses = log.attempt(settings::licenses(&licenses));

@@ -29,6 +29,11 @@ pub(super) fn fold(record: &Record, file: &mut ClusterFile) -> Result<()> {
     Ok(())
 }
 
+/// Whether a partition picks its nodes in a way of its own.
+pub(super) fn has_own_order(partition: &Record) -> bool {
+    partition.text("LLN").eq_ignore_ascii_case("yes") || !partition.text("Topology").is_empty()
+}
+
 fn admission(record: &Record, settings: &mut Settings) -> Result<()> {
     let enforcement = |text: &str| EnforcePartLimits::parse(text).context("it is not NO, ANY or ALL").map(Some);
     record.assign("EnforcePartLimits", &mut settings.enforce_partition_limits, enforcement)?;
@@ -42,6 +47,12 @@ fn admission(record: &Record, settings: &mut Settings) -> Result<()> {
         let is_set = |flags: &str| Ok(flags.to_uppercase().contains(flag).then_some(true));
         record.assign("PriorityFlags", fact, is_set)?;
     }
+    record.assign("TopologyPlugin", &mut settings.best_fit, |plugin| {
+        let is_flat = ["none", "default", "flat"].contains(&plugin.trim_start_matches("topology/"));
+        let has = |key, word: &str| words(record.text(key)).iter().any(|own| own.to_lowercase().ends_with(word));
+        let has_other_order = has("SelectTypeParameters", "lln") || has("SchedulerParameters", "pack_serial_at_end");
+        Ok((is_flat && !has_other_order).then_some(true))
+    })?;
     if let Some(text) = record.get("AccountingStorageEnforce") {
         let Enforce { associations, limits, qos } = Enforce::parse(text);
         let parts = [("associations", associations), ("limits", limits), ("qos", qos)];

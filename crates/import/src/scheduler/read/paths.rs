@@ -163,6 +163,7 @@ pub(super) const SETTINGS: Paths = &[
     ("JobSubmitPlugins", "JobSubmitPlugins", Plain),
     ("CliFilterPlugins", "CliFilterPlugins", Plain),
     ("Licenses", "Licenses", Plain),
+    ("TopologyPlugin", "TopologyPlugin", Plain),
 ];
 
 pub(super) const META: Paths = &[
