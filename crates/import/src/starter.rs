@@ -46,7 +46,7 @@ fn models<'a>(kind: Option<&str>, groups: impl IntoIterator<Item = &'a NodeGroup
             let profile = catalogue::mig_instance(profile);
             let can_be_sliced =
                 |model: &GpuModel| model.mig.as_ref().is_some_and(|profiles| profiles.contains_key(profile));
-            catalogue::models().iter().filter(|(_, model)| can_be_sliced(model)).map(|(id, _)| id.as_str()).collect()
+            catalogue::models().filter(|(_, model)| can_be_sliced(model)).map(|(id, _)| id).collect()
         }
         _ => catalogue::suggest(kind),
     };

@@ -1,8 +1,10 @@
 //! Completes findings for the person who reads them: whether they rest on a default, and the way out.
 
+use std::cell::LazyCell;
+
 use crate::{
     Fact, FaultKind, Finding, Job, OptionName as Opt, Partition, PartitionFact, SettingFact, ShareFact, Wish,
-    admission::{Pick, Search},
+    admission::{Pick, Search, groups_by_partition},
     plan::limits,
     text::plural,
 };
@@ -80,12 +82,16 @@ fn way_out(search: Search, finding: &Finding) -> Option<String> {
     let current = named.map_or(cluster.default_partition(), |name| cluster.partition(name));
     // GPU nodes are no way out for a job that needs no GPU, nor others for one that takes a whole node's.
     let needs_gpus = component.asks_for_gpus() || finding.kind == FaultKind::GpuLimit;
-    let suits = |name: &str| cluster.groups_in(name).any(|(_, group)| group.has_gpus() == needs_gpus);
+    let groups_of = LazyCell::new(|| groups_by_partition(cluster));
+    let suits =
+        |name: &str| groups_of(name).iter().any(|(index, group)| index.is_some() && group.has_gpus() == needs_gpus);
     let is_current = |name: &str| current.is_some_and(|current| current.name == name);
     let others =
         cluster.partitions.iter().filter(|other| !other.hidden && !is_current(&other.name) && suits(&other.name));
     let run = |partition: &Partition, account, qos| {
-        let job = Search { account, qos, any_account: false, ..search }.job_in(partition)?;
+        let groups = (!is_current(&partition.name)).then(|| groups_of(&partition.name));
+        let known = groups.as_ref().map(|groups| (partition.name.as_str(), groups)).or(search.known);
+        let job = Search { account, qos, any_account: false, known, ..search }.job_in(partition)?;
         let is_hidden = job.account.as_ref().is_some_and(|name| cluster.hides_account(name))
             || job.qos.as_ref().is_some_and(|name| cluster.hides_qos(name));
         (!is_hidden).then_some(job)

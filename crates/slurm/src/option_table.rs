@@ -135,6 +135,17 @@ pub(crate) fn spelt(spelling: &str) -> impl DoubleEndedIterator<Item = &'static 
     rest[..rest.iter().take_while(|spec| spec.spelling == spelling).count()].iter()
 }
 
+/// The options that have this short form.
+pub(crate) fn lettered(letter: char) -> impl Iterator<Item = &'static Spec<'static>> {
+    static BY_LETTER: LazyLock<Vec<&Spec>> = LazyLock::new(|| {
+        let mut specs = Vec::from_iter(OPTIONS.iter().filter(|spec| spec.short.is_some()));
+        specs.sort_by_key(|spec| spec.short);
+        specs
+    });
+    let rest = &BY_LETTER[BY_LETTER.partition_point(|spec| spec.short < Some(letter))..];
+    rest.iter().copied().take_while(move |spec| spec.short == Some(letter))
+}
+
 impl OptionName {
     /// Slurm's option with this long name, which has no dashes before it and is not abbreviated.
     pub fn parse(long_name: &str) -> Option<Self> {

@@ -16,16 +16,18 @@ base::record! {
     }
 }
 
+/// Oldest first.
 static RELEASES: LazyLock<Vec<(Release, Drivers)>> = LazyLock::new(|| {
-    let releases = super::table(&super::embedded(include_str!("cuda.yaml")), "releases");
-    releases.into_iter().filter_map(|(name, drivers)| Some((Release::leading(&name)?, drivers))).collect()
+    let named = super::table(&super::embedded(include_str!("cuda.yaml")), "releases").into_iter();
+    let mut releases = Vec::from_iter(named.filter_map(|(name, drivers)| Some((Release::leading(&name)?, drivers))));
+    releases.sort_by(|a, b| a.0.cmp(&b.0));
+    releases
 });
 
 /// The driver that came with a release, and the oldest that runs it. A release that the catalogue lacks needs at least
 /// what the one before it does, and in a new major series, that one's own driver.
 fn drivers(cuda: &Release) -> Option<(&'static Release, &'static Release)> {
-    let earlier = RELEASES.iter().filter(|(release, _)| release <= cuda);
-    let (release, drivers) = earlier.max_by_key(|(release, _)| release)?;
+    let (release, drivers) = RELEASES[..RELEASES.partition_point(|(release, _)| release <= cuda)].last()?;
     let own = drivers.driver.as_ref()?;
     let is_same_series = release.numbers()[0] == cuda.numbers()[0];
     Some((own, if is_same_series { drivers.minimum_driver.as_ref().unwrap_or(own) } else { own }))

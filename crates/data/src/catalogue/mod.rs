@@ -1,6 +1,7 @@
 //! The built-in catalogue: what each GPU model is, and the driver that each CUDA release needs.
 
 pub mod cuda;
+mod entry;
 mod names;
 pub mod target;
 
@@ -11,6 +12,7 @@ use base::yaml::{self, FromYaml};
 use indexmap::IndexMap;
 use slurm::Size;
 
+use self::entry::Entry;
 use self::names::{means, words};
 pub use self::names::{mig_gib, mig_instance, split_mig};
 use crate::schema::{Changes, GpuModel, Property, Release, shared};
@@ -33,15 +35,17 @@ base::record! {
 }
 
 struct BuiltIn {
-    models: Models,
+    models: IndexMap<&'static str, Entry>,
     architectures: IndexMap<String, Architecture>,
     driver_names: IndexMap<String, DriverName>,
 }
 
 static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
-    let file = embedded(include_str!("gpus.yaml"));
+    let (tables, models) =
+        include_str!("gpus.yaml").split_once("\nmodels:\n").expect("the catalogue ends with its models");
+    let file = embedded(tables);
     BuiltIn {
-        models: table(&file, "models"),
+        models: Entry::all(models),
         architectures: table(&file, "architectures"),
         driver_names: table(&file, "driver_names"),
     }
@@ -63,9 +67,13 @@ fn architecture(capability: &str) -> Option<&'static Architecture> {
     BUILT_IN.architectures.get(capability)
 }
 
-/// The built-in models, by id.
-pub fn models() -> &'static Models {
-    &BUILT_IN.models
+/// The built-in models, with their ids.
+pub fn models() -> impl Iterator<Item = (&'static str, &'static GpuModel)> {
+    BUILT_IN.models.iter().map(|(id, entry)| (*id, entry.model()))
+}
+
+fn built_in(id: &str) -> Option<&'static GpuModel> {
+    BUILT_IN.models.get(id).map(Entry::model)
 }
 
 /// The built-in models together with a cluster's own.
@@ -78,8 +86,8 @@ pub struct Catalogue<'a> {
 impl<'a> Catalogue<'a> {
     /// Every id.
     pub fn ids(self) -> impl Iterator<Item = &'a str> {
-        let added = self.own.into_iter().flat_map(Models::keys).filter(|id| !models().contains_key(*id));
-        models().keys().chain(added).map(String::as_str)
+        let own = self.own.into_iter().flat_map(Models::keys).map(String::as_str);
+        BUILT_IN.models.keys().copied().chain(own.filter(|id| !BUILT_IN.models.contains_key(id)))
     }
 
     /// What is certain of a GPU called `name`: all of one model, or else what the variants that it may be share.
@@ -107,11 +115,14 @@ impl<'a> Catalogue<'a> {
         if let Some(id) = self.ids().find(|id| is_spelt(id)).or_else(by_driver) {
             return vec![id];
         }
+        // The words of the name that follow `stem`, if it starts with that.
+        let after = |stem: &str| {
+            let stem = words(stem).concat();
+            (1..=wanted.len()).find(|&end| wanted[..end].concat() == stem).map(|end| &wanted[end..])
+        };
         // Whether the name is `stem`, and then only words that are among `details`.
         let fits = |stem: &str, details: &[String]| {
-            let stem = words(stem).concat();
-            let stem_ends = (1..=wanted.len()).find(|&end| wanted[..end].concat() == stem);
-            stem_ends.is_some_and(|end| wanted[end..].iter().all(|word| details.iter().any(|own| means(word, own))))
+            after(stem).is_some_and(|rest| rest.iter().all(|word| details.iter().any(|own| means(word, own))))
         };
         let by_id: Vec<_> = self.ids().filter(|id| fits(self.family(id), &words(id))).collect();
         if !by_id.is_empty() {
@@ -119,22 +130,23 @@ impl<'a> Catalogue<'a> {
         }
         // An id has a model's form and memory only where they tell it from another, but a driver's name may have them.
         let fits_facts = |id: &&str| {
-            let Some(model) = self.own.and_then(|own| own.get(*id)).or(models().get(*id)) else { return false };
+            let Some(model) = self.own.and_then(|own| own.get(*id)).or_else(|| built_in(id)) else { return false };
             let memory = model.memory.and_then(Size::mib).map(|mib| format!("{}gb", mib >> 10));
             let details: Vec<String> =
                 words(id).into_iter().chain(model.form.iter().flat_map(|form| words(form))).chain(memory).collect();
             fits(id, &details) || fits(self.family(id), &details)
         };
-        self.ids().filter(fits_facts).collect()
+        // Most models are ruled out before their facts are parsed.
+        self.ids().filter(|id| after(id).or_else(|| after(self.family(id))).is_some()).filter(fits_facts).collect()
     }
 
     fn family(self, id: &'a str) -> &'a str {
-        let family = |models: &'a Models| models.get(id)?.family.as_deref();
-        self.own.and_then(family).or_else(|| family(models())).unwrap_or(id)
+        let own = self.own.and_then(|own| own.get(id)?.family.as_deref());
+        own.or_else(|| BUILT_IN.models.get(id)?.family).unwrap_or(id)
     }
 
     fn model(self, id: &str) -> GpuModel {
-        let mut model = models().get(id).cloned().unwrap_or_default();
+        let mut model = built_in(id).cloned().unwrap_or_default();
         if let Some(own) = self.own.and_then(|own| own.get(id)) {
             model.overlay(own, &mut Changes::default());
         }
@@ -250,7 +262,7 @@ mod tests {
         for (name, ids) in cases {
             assert_eq!(Catalogue::default().variants(name), ids, "{name}");
         }
-        assert!(BUILT_IN.driver_names.values().all(|name| models().contains_key(name.model.as_ref().unwrap())));
+        assert!(BUILT_IN.driver_names.values().all(|name| built_in(name.model.as_ref().unwrap()).is_some()));
     }
 
     #[test]
@@ -295,7 +307,7 @@ mod tests {
 
     #[test]
     fn every_nvidia_model_has_a_first_cuda_release() {
-        for (id, model) in models().iter().filter(|(_, model)| model.vendor.as_deref() == Some("NVIDIA")) {
+        for (id, model) in models().filter(|(_, model)| model.vendor.as_deref() == Some("NVIDIA")) {
             let found = Catalogue::default().find(id).unwrap();
             assert!(found.first_cuda.is_some() && found.name == model.name, "{id}");
         }

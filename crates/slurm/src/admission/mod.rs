@@ -35,7 +35,7 @@ pub(crate) use {
     needs::Needs,
     search::Search,
     shape::Memory,
-    trial::{Groups, Trial, groups},
+    trial::{Groups, Trial, groups, groups_by_partition},
 };
 
 use self::shape::Shape;

@@ -1,5 +1,7 @@
 //! The limits of QOS and associations, and which of them holds where several are set.
 
+use std::sync::LazyLock;
+
 use super::{
     identity::{Identity, enforced, holds},
     shape::{CPU_OPTIONS, MEMORY_OPTIONS, NODE_OPTIONS, Shape},
@@ -160,8 +162,8 @@ pub(crate) struct Policy<'a> {
 
 impl<'a> Policy<'a> {
     pub(crate) fn new(cluster: &'a Cluster, partition: &'a Partition, identity: &Identity<'a>) -> Self {
-        let own =
-            (partition.limits != Limits::default()).then_some((Owner::Partition(&partition.name), &partition.limits));
+        static NO_LIMITS: LazyLock<Limits> = LazyLock::new(Limits::default);
+        let own = (partition.limits != *NO_LIMITS).then_some((Owner::Partition(&partition.name), &partition.limits));
         if !enforced(cluster).limits {
             return Self { own, refuses: true, ..Self::default() };
         }
@@ -272,6 +274,9 @@ impl<'a> Policy<'a> {
 
     /// The most jobs that one user may have queued, or else running.
     pub(crate) fn max_jobs(&self, queued: bool) -> Option<(Owner<'a>, LimitFact, u64)> {
+        if self.own.is_none() && self.layers.is_empty() {
+            return None;
+        }
         self.job_limits(queued).into_iter().min_by_key(|limit| limit.2)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The order decides the verdict: once a check has left the job waiting in the queue, later ones cannot refuse it.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::{
     Job, access, choice, fit,
@@ -27,7 +27,22 @@ pub(crate) type Groups<'a> = Rc<[(Option<usize>, &'a NodeGroup)]>;
 
 /// This costs a pass over the whole cluster, so those who try one partition many times keep the answer.
 pub(crate) fn groups<'a>(cluster: &'a Cluster, partition: &str) -> Groups<'a> {
-    let mut groups: Vec<_> = cluster.groups_in(partition).map(|(index, group)| (Some(index), group)).collect();
+    in_order(cluster.groups_in(partition).map(|(index, group)| (Some(index), group)).collect())
+}
+
+/// Gives the [`groups`] of any partition after a single pass.
+pub(crate) fn groups_by_partition<'a>(cluster: &'a Cluster) -> impl Fn(&str) -> Groups<'a> {
+    let mut members = BTreeMap::<&str, Vec<_>>::new();
+    for (index, group) in cluster.nodes.iter().enumerate() {
+        for name in &group.partitions {
+            members.entry(name).or_default().push((Some(index), group));
+        }
+    }
+    move |partition| in_order(members.get(partition).cloned().unwrap_or_default())
+}
+
+fn in_order(mut groups: Vec<(Option<usize>, &NodeGroup)>) -> Groups<'_> {
+    groups.dedup_by_key(|(index, _)| *index);
     groups.sort_by_key(|(_, group)| group.weight);
     if groups.is_empty() {
         groups.push((None, &UNKNOWN_NODES));

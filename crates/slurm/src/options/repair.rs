@@ -59,7 +59,7 @@ pub(super) fn mend_dashes(reader: &Reader, word: &Word) -> Option<(Finding, Opti
     }
     let name = body.split('=').next().unwrap_or_default();
     let is_long = reader.spec(name).is_some();
-    let is_short = reader.specs().any(|spec| spec.short.is_some_and(|short| body.starts_with(short)));
+    let is_short = body.chars().next().and_then(|letter| reader.short(letter)).is_some();
     let dashes = if is_long || !is_short || plain(lead).len() > 1 { "--" } else { "-" };
     let finding = if !lead.is_ascii() {
         let what = if lead.contains(is_odd_space) { "a special space" } else { "a typographic dash" };

@@ -138,6 +138,10 @@ impl<'a> Reader<'a> {
         self.offered(option_table::spelt(name)).find(|spec| spec.spelling == name)
     }
 
+    pub(super) fn short(&self, letter: char) -> Option<Spec<'a>> {
+        self.offered(option_table::lettered(letter)).find(|spec| spec.short == Some(letter))
+    }
+
     /// Those of Slurm's options that this command has, and then the site's.
     fn offered(&self, built_in: impl Iterator<Item = &'static Spec<'static>>) -> impl Iterator<Item = Spec<'a>> {
         let (command, version) = (self.request.command, self.cluster.version);
@@ -218,7 +222,7 @@ impl<'a> Reader<'a> {
     /// Reads `-n4`, `-n 4` or a bundle such as `-vO`, and says whether it used the next word.
     fn read_shorts(&mut self, word: &Word, next: Option<&Word>) -> bool {
         for (at, letter) in word.text.char_indices().skip(1) {
-            let Some(spec) = self.specs().find(|spec| spec.short == Some(letter)) else {
+            let Some(spec) = self.short(letter) else {
                 if letter != UNKNOWN {
                     let message = format!("{} has no option `-{letter}`", self.request.command.name());
                     self.request.findings.push(Finding::rejected(FaultKind::UnknownOption, message).at(&word.span));
