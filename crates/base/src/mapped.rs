@@ -112,9 +112,10 @@ impl Piece {
 
 /// The lines of a text, each with its offset and without its line end.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n').scan(0, |next, line| {
-        let start = std::mem::replace(next, *next + line.len());
-        Some((start, line.strip_suffix('\n').unwrap_or(line)))
+    let unended = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
+    memchr::memchr_iter(b'\n', text.as_bytes()).chain(unended).scan(0, move |next, end| {
+        let start = std::mem::replace(next, end + 1);
+        Some((start, &text[start..end]))
     })
 }
 

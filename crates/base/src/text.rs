@@ -19,6 +19,11 @@ pub fn first_few(names: &[impl Borrow<str>]) -> String {
     }
 }
 
+/// [`str::contains`] for a whole page, where a vectorised search repays its setting up.
+pub fn has(text: &str, part: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+}
+
 /// The text with its first letter in upper case.
 pub fn capitalise(text: &str) -> String {
     let mut letters = text.chars();

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use base::mapped::{Mapped, lines};
+use base::text::has;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 const DISGUISE: &str = "1)  # ";
@@ -70,7 +71,9 @@ impl<'a> Prepared<'a> {
 
     /// The same, reading `mask`: a copy of the text, of the same length, with parts hidden.
     pub fn masked(text: &'a Mapped, mask: &'a str) -> Self {
-        let mut openers: Vec<Opener> = lines(mask).filter_map(|(start, line)| Opener::read(start, line)).collect();
+        let has_marks = ["!!!", "???", "==="].iter().any(|mark| has(mask, mark));
+        let mut openers: Vec<Opener> =
+            lines(if has_marks { mask } else { "" }).filter_map(|(start, line)| Opener::read(start, line)).collect();
         let mut disguised = disguise(mask, &openers);
         if !openers.is_empty() {
             // A line in code or raw HTML only looks like an opener, and must get its own text back.
@@ -111,7 +114,7 @@ fn disguise<'a>(text: &'a str, openers: &[Opener]) -> Cow<'a, str> {
 /// CommonMark lets tabs follow a closing fence, and pulldown-cmark only spaces.
 fn without_tabs_after_fences(text: &str) -> Cow<'_, str> {
     let mut mended = Cow::Borrowed(text);
-    for (start, line) in lines(if text.contains('\t') { text } else { "" }) {
+    for (start, line) in lines(if has(text, "\t") { text } else { "" }) {
         let (fence, blanks) = line.split_at(line.trim_end_matches([' ', '\t']).len());
         if blanks.contains('\t') && (fence.ends_with("```") || fence.ends_with("~~~")) {
             mended.to_mut().replace_range(start + fence.len()..start + line.len(), &" ".repeat(blanks.len()));

@@ -77,6 +77,7 @@ pub fn plain_text<'i, 'a: 'i>(items: impl IntoIterator<Item = &'i Item<'a>>) -> 
 pub fn slug(text: &str, Slugs { style, separator }: Slugs) -> String {
     let is_kept = |c: &char| c.is_alphanumeric() || c.is_whitespace() || "_-".contains(*c);
     let kept: String = match style {
+        _ if text.is_ascii() => text.chars().filter(is_kept).collect(),
         SlugStyle::Ascii => text.nfkd().filter(char::is_ascii).filter(is_kept).collect(),
         SlugStyle::Unicode | SlugStyle::Literal { .. } => text.nfc().filter(is_kept).collect(),
     };

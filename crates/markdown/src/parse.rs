@@ -1,6 +1,7 @@
 //! The passes that turn text into nodes, in order.
 
 use base::diagnostic::Diagnostic;
+use base::text::has;
 
 use super::{Dialect, Document, Item, Prepared, attach, autolink, blocks, headings, lints};
 
@@ -14,10 +15,10 @@ pub fn parse<'a>(
     let text = prepared.text();
     let mut items = blocks::read(prepared, directives, dialect, diagnostics);
     lints::check(&items, text, dialect.flavour, diagnostics);
-    if text.text().contains('{') {
+    if has(text.text(), "{") {
         items = attach::attributes(items, text.text());
     }
-    if text.text().contains("://") || text.text().contains("www.") {
+    if has(text.text(), "://") || has(text.text(), "www.") {
         items = autolink::link_bare_addresses(items);
     }
     let headings = headings::name(&mut items, dialect);

@@ -230,7 +230,7 @@ fn read_text(full: &Path, path: &str) -> Result<Arc<Source>, ReadError> {
         not_text(String::from_utf8_lossy(error.as_bytes()).into(), error.utf8_error().valid_up_to())
     })?;
     // Half of UTF-16's bytes are NUL, and a parser may take one for the end.
-    match text.find('\0') {
+    match memchr::memchr(0, text.as_bytes()) {
         Some(at) => Err(not_text(text, at)),
         None => Ok(Source::new(path, normalise(text))),
     }
@@ -241,7 +241,7 @@ pub fn normalise(mut text: String) -> String {
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
-    if text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     text

@@ -12,15 +12,16 @@ pub fn join(folder: &str, path: &str) -> Option<String> {
     if path.starts_with('/') {
         return None;
     }
-    let mut parts = Vec::new();
+    let mut joined = String::with_capacity(folder.len() + 1 + path.len());
     for part in folder.split('/').chain(path.split('/')) {
         match part {
             "" | "." => {}
-            ".." => _ = parts.pop()?,
-            _ => parts.push(part),
+            ".." if joined.is_empty() => return None,
+            ".." => joined.truncate(parent(&joined).len()),
+            _ => joined.extend([if joined.is_empty() { "" } else { "/" }, part]),
         }
     }
-    Some(parts.join("/"))
+    Some(joined)
 }
 
 /// A path with each accent joined to its letter, so that two spellings of one name compare equal.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::mapped::{Mapped, lines};
 use base::rules::markup::UNCLOSED_COMMENT;
-use base::text::EMPTY_COMMENT;
+use base::text::{EMPTY_COMMENT, has};
+use memchr::memmem;
 use pulldown_cmark::{Event, Tag};
 use rustc_hash::FxHashSet;
 
@@ -15,8 +16,8 @@ use crate::{DIRECTIVE_MARKER, Item, Node, Prepared, html, line_prefix};
 /// Empties each `<!-- … -->` but gresbook's own, and drops each `[//]: # (…)`. `offsets` move with the text.
 pub fn empty_comments(text: &mut Mapped, offsets: &mut [usize], diagnostics: &mut Vec<Diagnostic>) {
     let source = text.text();
-    let is_authors = |(at, _): (usize, &str)| !source[at..].starts_with(DIRECTIVE_MARKER);
-    if !source.match_indices("<!--").any(is_authors) && !source.contains("]: #") && !source.contains("]: <>") {
+    let is_authors = |at: usize| !source[at..].starts_with(DIRECTIVE_MARKER);
+    if !memmem::find_iter(source.as_bytes(), "<!--").any(is_authors) && !has(source, "]: #") && !has(source, "]: <>") {
         return;
     }
     let prepared = Prepared::new(text);

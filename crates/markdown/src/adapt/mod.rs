@@ -9,7 +9,7 @@ mod spans;
 use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
-use base::mapped::Mapped;
+use base::mapped::{Mapped, lines};
 
 pub use self::comments::empty_comments;
 use super::{Abbreviations, Dialect, Flavour};
@@ -21,13 +21,13 @@ pub fn adapt(
     dialect: &Dialect,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Abbreviations {
-    let has = |text: &Mapped, part: &str| text.text().contains(part);
+    let has = |text: &Mapped, part: &str| base::text::has(text.text(), part);
     let is_python = dialect.flavour == Flavour::PythonMarkdown;
     if dialect.flavour == Flavour::Myst || (is_python && has(text, "/// ")) {
         directives::respell(text, dialect.flavour, diagnostics).apply(text, offsets);
     }
     let mut abbreviations = Abbreviations::default();
-    let has_code = || text.text().lines().any(|line| nesting::starts_with_code(line.trim_start()));
+    let has_code = || lines(text.text()).any(|(_, line)| nesting::starts_with_code(line.trim_start()));
     if is_python || dialect.maths || has(text, "*[") || has(text, " markdown") || has_code() {
         nesting::respell(text.text(), dialect, &mut abbreviations).apply(text, offsets);
     }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::files::MAX_TEXT_BYTES;
 use base::rules::template::TOO_LARGE;
-use base::text::escape_html;
+use base::text::{escape_html, has};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::{Dialect, Document, Item, Node};
@@ -29,7 +29,7 @@ pub fn decorate(
     let (text, items) = (document.text, &mut document.items);
     maths::typeset(items, text, diagnostics);
     icons::replace(items);
-    if text.text().contains("++") {
+    if has(text.text(), "++") {
         rewrite_text(items, keys::find);
     }
     if dialect.highlights {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use pulldown_cmark_escape::escape_html_body_text;
-use syntect::parsing::{ParseState, Scope, ScopeStack};
+use syntect::parsing::{BasicScopeStackOp, ParseState, Scope, ScopeStack};
 
 use super::directive;
 use super::grammar::Grammar;
@@ -47,12 +47,15 @@ static SCOPES: LazyLock<[(Scope, &str); CLASSES.len()]> =
 pub(super) struct Painter {
     parser: Option<(Grammar, ParseState)>,
     scopes: ScopeStack,
+    /// For each of `scopes`, the class of the innermost scope up to it that has one.
+    classes: Vec<&'static str>,
 }
 
 impl Painter {
     /// Without a grammar, only scheduler directives are coloured.
     pub(super) fn new(grammar: Option<Grammar>) -> Self {
-        Self { parser: grammar.map(|grammar| (grammar, ParseState::new(grammar.syntax))), scopes: ScopeStack::new() }
+        let parser = grammar.map(|grammar| (grammar, ParseState::new(grammar.syntax)));
+        Self { parser, scopes: ScopeStack::new(), classes: Vec::new() }
     }
 
     pub(super) fn write(&mut self, code: &str, out: &mut String) {
@@ -89,7 +92,7 @@ impl Painter {
         for group in changes.chunk_by(|a, b| a.0 == b.0) {
             for (_, change) in group {
                 // A grammar that misuses its stack only loses colour.
-                let _ = self.scopes.apply(change);
+                let _ = self.scopes.apply_with_hook(change, |step, _| follow(step, &mut self.classes));
             }
             let (at, next) = (group[0].0.max(start), self.class());
             if next != class {
@@ -100,11 +103,17 @@ impl Painter {
         write_span(class, &text[start..], out);
     }
 
-    /// The class of the innermost scope that has one.
     fn class(&self) -> &'static str {
-        let class_of = |scope: &Scope| SCOPES.iter().find(|(prefix, _)| prefix.is_prefix_of(*scope));
-        self.scopes.as_slice().iter().rev().find_map(class_of).map_or("", |(_, class)| class)
+        self.classes.last().copied().unwrap_or_default()
     }
+}
+
+fn follow(step: BasicScopeStackOp, classes: &mut Vec<&'static str>) {
+    let BasicScopeStackOp::Push(scope) = step else { return classes.truncate(classes.len().saturating_sub(1)) };
+    // Comparing the first word alone is cheaper, and rules most prefixes out.
+    let first_word = scope.atom_at(0);
+    let fits = |(prefix, _): &&(Scope, _)| prefix.atom_at(0) == first_word && prefix.is_prefix_of(scope);
+    classes.push(SCOPES.iter().find(fits).map(|(_, class)| *class).or(classes.last().copied()).unwrap_or_default());
 }
 
 pub(super) fn write_span(class: &str, text: &str, out: &mut String) {

@@ -95,7 +95,8 @@ fn is_internal(url: &str) -> bool {
 /// The destination's own range, or the whole link's if it is written elsewhere or with escapes.
 fn destination_in(text: &str, link: Range<usize>, url: &str) -> Range<usize> {
     let source = &text[link.clone()];
-    let start = source.rfind("](").and_then(|open| Some(link.start + open + source[open..].find(url)?));
+    let after = |open: usize| if source[open + 2..].starts_with(url) { Some(2) } else { source[open..].find(url) };
+    let start = source.rfind("](").and_then(|open| Some(link.start + open + after(open)?));
     start.map_or(link, |start| start..start + url.len())
 }
 
