@@ -50,10 +50,11 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
         if let Some(reason) = watcher.take_notice() {
             output::progress(format_args!("Polling for changes: {reason}"));
         }
-        watcher.wait(|| live.folders(), live.look);
+        let look = live.look;
+        let named = watcher.wait(|| live.new_folders(), look);
         let started = Instant::now();
         let before = Arc::clone(live.site());
-        let Some(update) = live.refresh() else { continue };
+        let Some(update) = live.refresh_from(named) else { continue };
         server.publish(&live);
         if before.publication.left_out != live.site().publication.left_out {
             output::left_out(live.site());

@@ -12,6 +12,7 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
+use base::diagnostic::Diagnostic;
 use base::diagnostic::repeats::Repeats;
 use base::diagnostic::report;
 use percent_encoding::percent_decode_str;
@@ -41,6 +42,7 @@ struct Published {
     preview: Arc<Preview>,
     /// Changes whenever the preview does, and differs from any that an earlier run gave.
     version: u128,
+    problems: Arc<Problems>,
     /// The version and the problems, as the browser is sent them.
     event: Arc<str>,
     /// The file of the snapshots to show in place of those that `book.toml` names.
@@ -69,7 +71,7 @@ impl Server {
     /// Starts to serve on a thread of its own. `status` is a snapshot's file, in which `{cluster}` is filled in.
     pub fn start(listener: TcpListener, live: &Live, status: Option<&str>) -> io::Result<Self> {
         let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        let (sender, published) = watch::channel(Published::of(live, now, status.map(Into::into)));
+        let (sender, published) = watch::channel(Published::of(live, now, status.map(Into::into), None));
         let shared = Shared { published, address: listener.local_addr()? };
         let router = Router::new().route(EVENTS, get(events)).fallback(get(file)).with_state(shared);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -84,26 +86,41 @@ impl Server {
     pub fn publish(&self, live: &Live) {
         let last = self.0.borrow().clone();
         let version = last.version + u128::from(!Arc::ptr_eq(&last.preview, &live.preview()));
-        self.0.send_replace(Published::of(live, version, last.status));
+        self.0.send_replace(Published::of(live, version, last.status, Some(last.problems)));
+    }
+}
+
+/// The faults of a site, as pages show them.
+struct Problems {
+    diagnostics: Vec<Diagnostic>,
+    shown: Vec<String>,
+    unshown: usize,
+}
+
+impl Problems {
+    fn of(diagnostics: &[Diagnostic]) -> Arc<Self> {
+        let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|problem| problem.is_error());
+        let all = Repeats::among(errors.into_iter().chain(warnings));
+        let shown = all.iter().take(SHOWN_PROBLEMS).map(|repeats| report::plain(&report::folded(repeats))).collect();
+        let unshown = all.iter().skip(SHOWN_PROBLEMS).map(|repeats| 1 + repeats.others.len()).sum();
+        Arc::new(Self { diagnostics: diagnostics.to_vec(), shown, unshown })
     }
 }
 
 impl Published {
-    fn of(live: &Live, version: u128, status: Option<Arc<str>>) -> Self {
-        let (errors, warnings): (Vec<_>, Vec<_>) =
-            live.site().diagnostics.iter().partition(|problem| problem.is_error());
-        let mut shown = Repeats::among(errors.iter().chain(&warnings).copied());
-        let unshown: usize = shown.iter().skip(SHOWN_PROBLEMS).map(|repeats| 1 + repeats.others.len()).sum();
-        shown.truncate(SHOWN_PROBLEMS);
-        let problems: Vec<String> = shown.iter().map(|repeats| report::plain(&report::folded(repeats))).collect();
+    fn of(live: &Live, version: u128, status: Option<Arc<str>>, earlier: Option<Arc<Problems>>) -> Self {
+        let diagnostics = &live.site().diagnostics;
+        let problems =
+            earlier.filter(|earlier| earlier.diagnostics == *diagnostics).unwrap_or_else(|| Problems::of(diagnostics));
+        let errors = diagnostics.iter().filter(|problem| problem.is_error()).count();
         let event = json!({
             "version": version.to_string(),
-            "errors": errors.len(),
-            "warnings": warnings.len(),
-            "problems": problems,
-            "unshown": unshown,
+            "errors": errors,
+            "warnings": diagnostics.len() - errors,
+            "problems": problems.shown,
+            "unshown": problems.unshown,
         });
-        Self { preview: live.preview(), version, event: event.to_string().into(), status }
+        Self { preview: live.preview(), version, problems, event: event.to_string().into(), status }
     }
 
     /// The file at `path`, or else a page that says there is none. `address` is where the browser thinks it is.

@@ -17,7 +17,7 @@ use site::render::Purpose;
 use site::routes::Route;
 use site::{Site, search};
 
-use super::reuse::{BookChange, page_at};
+use super::reuse::{BookChange, page_at, untouched};
 use super::snapshot::{Changes, Snapshot};
 
 /// How long an editor is given to finish saving a file that has vanished or is empty.
@@ -34,7 +34,9 @@ pub struct Live {
     site: Arc<Site>,
     /// The last site whose book loaded cleanly, with each page as it was when it last had no error.
     shown: Arc<Preview>,
-    /// What the last look at the files cost.
+    /// Whether there may be other folders to watch than [`Live::new_folders`] last gave.
+    has_new_folders: bool,
+    /// What the last look at every file cost.
     pub look: Duration,
 }
 
@@ -64,7 +66,8 @@ impl Live {
         let (book, book_needs) = load(&files, None);
         let site = Arc::new(with_layout_checked(Site::build_for(Audience::Author, book, Purpose::Publish)));
         let shown = Preview::of(Arc::clone(&site));
-        let mut live = Self { files, book_needs, all_needs, snapshot, site, shown, look: Duration::ZERO };
+        let mut live =
+            Self { files, book_needs, all_needs, snapshot, site, shown, has_new_folders: true, look: Duration::ZERO };
         if !live.note_needs(started) {
             live.refresh();
         }
@@ -81,44 +84,58 @@ impl Live {
         Arc::clone(&self.shown)
     }
 
-    /// The folders in which a change could matter.
-    pub fn folders(&self) -> BTreeSet<PathBuf> {
-        self.snapshot.folders_to_watch(&self.files)
+    /// The folders in which a change could matter, unless only files have been edited since it last gave them.
+    pub fn new_folders(&mut self) -> Option<BTreeSet<PathBuf>> {
+        std::mem::take(&mut self.has_new_folders).then(|| self.snapshot.folders_to_watch(&self.files))
     }
 
     /// Looks at the files, and rebuilds what their changes affect. `None` if nothing has changed.
     pub fn refresh(&mut self) -> Option<Update> {
+        self.refresh_from(None)
+    }
+
+    /// The same, but if the `named` files have only been edited, it looks at no others.
+    pub fn refresh_from(&mut self, mut named: Option<BTreeSet<PathBuf>>) -> Option<Update> {
         let mut update = Update::default();
         loop {
-            let (started, timer) = (SystemTime::now(), Instant::now());
-            let (mut snapshot, mut changes) = self.snapshot.retake(&self.files, &self.all_needs);
-            self.look = timer.elapsed();
-            if changes.may_be_mid_save {
-                std::thread::sleep(SAVE_GRACE);
-                (snapshot, changes) = self.snapshot.retake(&self.files, &self.all_needs);
-            }
-            self.snapshot = snapshot;
+            let started = SystemTime::now();
+            let edited = named.take().and_then(|named| self.snapshot.retake_edited(&self.files, &named));
+            let mut changes = edited.unwrap_or_else(|| self.look_at_all());
             if changes.paths.is_empty() {
                 break;
             }
-            update.rebuilt += self.rebuild(&changes);
+            let (rebuilt, has_same_needs) = self.rebuild(&changes);
+            update.rebuilt += rebuilt;
             update.changed.append(&mut changes.paths);
-            if self.note_needs(started) {
+            if has_same_needs || self.note_needs(started) {
                 break;
             }
         }
         (!update.changed.is_empty()).then_some(update)
     }
 
+    fn look_at_all(&mut self) -> Changes {
+        let timer = Instant::now();
+        let (mut snapshot, mut changes) = self.snapshot.retake(&self.files, &self.all_needs);
+        self.look = timer.elapsed();
+        if changes.may_be_mid_save {
+            std::thread::sleep(SAVE_GRACE);
+            (snapshot, changes) = self.snapshot.retake(&self.files, &self.all_needs);
+        }
+        (self.snapshot, self.has_new_folders) = (snapshot, true);
+        changes
+    }
+
     /// Says whether everything that the site was built from is known to be as it was read.
     fn note_needs(&mut self, started: SystemTime) -> bool {
+        self.has_new_folders = true;
         let old_folders = std::mem::replace(&mut self.all_needs, self.book_needs.clone()).folders;
         self.all_needs.files.extend(self.site.built.iter().flat_map(|page| &page.reads).cloned());
         self.snapshot.adopt(&self.files, &self.all_needs, started) && old_folders == self.all_needs.folders
     }
 
-    /// Gives the number of pages built.
-    fn rebuild(&mut self, changes: &Changes) -> usize {
+    /// Gives the number of pages built, and whether the site certainly asks for the same files as before.
+    fn rebuild(&mut self, changes: &Changes) -> (usize, bool) {
         let old = Arc::clone(&self.site);
         let mut change = BookChange::default();
         for path in &changes.paths {
@@ -131,19 +148,24 @@ impl Live {
         if change.is_any() {
             (book, self.book_needs) = load(&self.files, (!change.history).then_some(&old.book));
         }
-        let kept: Vec<_> = book.routes.pages.par_iter().map(|route| change.kept(route, &old, &book, changes)).collect();
-        let rebuilt = kept.iter().filter(|page| page.is_none()).count();
-        let build = |(kept, route): (Option<_>, _)| {
-            kept.unwrap_or_else(|| Arc::new(Page::build(&book, route, Purpose::Publish)))
+        let routes = &book.routes.pages;
+        let kept: Vec<_> = match change.is_any() {
+            true => routes.par_iter().map(|route| change.kept(route, &old, &book, changes)).collect(),
+            false => routes.iter().zip(&old.built).map(|(route, page)| untouched(page, route, changes)).collect(),
         };
-        let pages: Vec<_> = kept.into_par_iter().zip(&book.routes.pages).map(build).collect();
+        let stale: Vec<usize> = (0..routes.len()).filter(|index| kept[*index].is_none()).collect();
+        let build = |index: &usize| Arc::new(Page::build(&book, &routes[*index], Purpose::Publish));
+        let mut built = stale.par_iter().map(build).collect::<Vec<_>>().into_iter();
+        let pages: Vec<_> = kept.into_iter().filter_map(|kept| kept.cloned().or_else(|| built.next())).collect();
+        let has_same_needs =
+            !change.is_any() && stale.iter().all(|index| pages[*index].reads == old.built[*index].reads);
         let has_same_navigation = !change.is_any()
             && !book.routes.summary.as_ref().is_some_and(|summary| changes.paths.contains(summary))
             && have_same_titles(&pages, &old.built);
         let site = Site::assemble(Audience::Author, book, pages, has_same_navigation.then_some(&old));
         self.site = Arc::new(with_layout_checked(site));
         self.update_preview();
-        rebuilt
+        (stale.len(), has_same_needs)
     }
 
     fn update_preview(&mut self) {

@@ -44,15 +44,24 @@ impl BookChange {
     }
 
     /// The last site's page for `route`, if building it for `book` would give the same.
-    pub(super) fn kept(&self, route: &Route, last: &Site, book: &Book, changes: &Changes) -> Option<Arc<Page>> {
-        let page = page_at(last, route)?;
-        let is_touched = std::iter::once(&route.source).chain(&page.reads).any(|path| changes.paths.contains(path));
-        let holds = !self.other
-            && !is_touched
-            && (!self.routes || links_hold(page, &last.book, book))
-            && (!self.data || verdicts_hold(page, &last.book, book));
-        holds.then(|| Arc::clone(page))
+    pub(super) fn kept<'s>(
+        &self,
+        route: &Route,
+        last: &'s Site,
+        book: &Book,
+        changes: &Changes,
+    ) -> Option<&'s Arc<Page>> {
+        untouched(page_at(last, route)?, route, changes).filter(|page| {
+            !self.other
+                && (!self.routes || links_hold(page, &last.book, book))
+                && (!self.data || verdicts_hold(page, &last.book, book))
+        })
     }
+}
+
+/// The page, if neither its own file nor one that it read has changed.
+pub(super) fn untouched<'s>(page: &'s Arc<Page>, route: &Route, changes: &Changes) -> Option<&'s Arc<Page>> {
+    std::iter::once(&route.source).chain(&page.reads).all(|path| !changes.paths.contains(path)).then_some(page)
 }
 
 pub(super) fn page_at<'s>(site: &'s Site, route: &Route) -> Option<&'s Arc<Page>> {

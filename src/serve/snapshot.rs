@@ -22,6 +22,8 @@ const MAX_HASHED_BYTES: u64 = 1 << 20;
 pub(super) struct Snapshot {
     files: FxHashMap<String, Option<Stamp>>,
     tree: Arc<Tree>,
+    /// Whether any of them is a symbolic link, through which a file can change under another name.
+    has_links: bool,
 }
 
 /// What the listed folders hold.
@@ -35,6 +37,8 @@ struct Tree {
     refused: Vec<String>,
     /// Whether any change to what the folders hold would show in their stamps.
     is_settled: bool,
+    /// Whether a folder is a symbolic link.
+    has_links: bool,
 }
 
 impl Tree {
@@ -49,8 +53,10 @@ impl Tree {
                 tree.folders.push((folder, stamp));
             }
         }
-        let mut stamps = tree.folders.iter().filter_map(|(_, stamp)| *stamp);
-        tree.is_settled = tree.refused.is_empty() && !stamps.any(|stamp| stamp.is_link || stamp.is_younger_than(now));
+        let stamps = || tree.folders.iter().filter_map(|(_, stamp)| *stamp);
+        tree.has_links = stamps().any(|stamp| stamp.is_link);
+        tree.is_settled =
+            tree.refused.is_empty() && !tree.has_links && !stamps().any(|stamp| stamp.is_younger_than(now));
         tree
     }
 
@@ -110,6 +116,20 @@ impl Stamp {
         Some(stamp)
     }
 
+    /// How a watched file is now, and whether that differs from `old`.
+    fn again(files: &Files, path: &str, old: Option<Self>, now: SystemTime) -> (Option<Self>, bool) {
+        let mut stamp = Self::of_watched(files, path);
+        let mut differs = old.map(|old| old.identity) != stamp.map(|stamp| stamp.identity);
+        if let Some(stamp) = &mut stamp {
+            let (was_young, is_young) = (old.and_then(|old| old.hash), stamp.is_younger_than(now));
+            let hash =
+                (was_young.is_some() || is_young).then(|| stamp.hash_content(&files.root().join(path))).flatten();
+            differs |= was_young.is_some() && was_young != hash;
+            stamp.hash = hash.filter(|_| is_young);
+        }
+        (stamp, differs)
+    }
+
     fn is_younger_than(&self, moment: SystemTime) -> bool {
         let seconds = moment.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
         self.identity.changed.0 + SETTLING_SECONDS >= seconds
@@ -125,21 +145,14 @@ impl Snapshot {
     /// Looks at everything in `wanted` again.
     pub(super) fn retake(&self, files: &Files, wanted: &Requests) -> (Self, Changes) {
         let now = SystemTime::now();
-        let has_links = self.files.values().flatten().any(|stamp| stamp.is_link);
-        let is_current = !has_links && self.tree.is_current(files, wanted);
+        let is_current = !self.has_links && self.tree.is_current(files, wanted);
         let tree = if is_current { Arc::clone(&self.tree) } else { Arc::new(Tree::list(files, wanted, now)) };
         let paths: Vec<String> = wanted.files.iter().chain(&tree.paths).chain(&tree.refused).cloned().collect();
-        let mut next = Self { files: FxHashMap::with_capacity_and_hasher(paths.len(), FxBuildHasher), tree };
+        let stamps = FxHashMap::with_capacity_and_hasher(paths.len(), FxBuildHasher);
+        let mut next = Self { files: stamps, tree, has_links: false };
         let look = |path: String| {
-            let (full, old) = (files.root().join(&path), self.files.get(&path).copied().flatten());
-            let mut stamp = Stamp::of_watched(files, &path);
-            let mut differs = old.map(|old| old.identity) != stamp.map(|stamp| stamp.identity);
-            if let Some(stamp) = &mut stamp {
-                let (was_young, is_young) = (old.and_then(|old| old.hash), stamp.is_younger_than(now));
-                let hash = (was_young.is_some() || is_young).then(|| stamp.hash_content(&full)).flatten();
-                differs |= was_young.is_some() && was_young != hash;
-                stamp.hash = hash.filter(|_| is_young);
-            }
+            let old = self.files.get(&path).copied().flatten();
+            let (stamp, differs) = Stamp::again(files, &path, old, now);
             (path, old, stamp, differs)
         };
         let mut changes = Changes::default();
@@ -147,7 +160,7 @@ impl Snapshot {
             if differs {
                 changes.add(&path, old, stamp);
             }
-            next.files.insert(path, stamp);
+            next.insert(path, stamp);
         }
         let unlisted = self.files.iter().filter(|(path, _)| !next.files.contains_key(*path));
         for (path, old) in unlisted.filter(|(path, _)| wanted.folders.iter().any(|folder| is_below(path, folder))) {
@@ -158,6 +171,38 @@ impl Snapshot {
         (next, changes)
     }
 
+    /// Looks at these files alone. That is enough if they have only been edited; otherwise it changes nothing and gives `None`.
+    pub(super) fn retake_edited(&mut self, files: &Files, named: &BTreeSet<PathBuf>) -> Option<Changes> {
+        if self.has_links || self.tree.has_links {
+            return None;
+        }
+        let (now, mut changes, mut stamps) = (SystemTime::now(), Changes::default(), Vec::new());
+        for full in named {
+            let path = full.strip_prefix(files.root()).ok()?.to_str()?;
+            let Some(&old) = self.files.get(path) else {
+                // An editor's own file is hidden, or gone again. A name with accents may be watched in another spelling.
+                let is_hidden = |stamp: Stamp| !stamp.is_folder && files::is_ignored(files::file_name(path));
+                (path.is_ascii() && Stamp::of(full).is_none_or(is_hidden)).then_some(())?;
+                continue;
+            };
+            let (stamp, differs) = Stamp::again(files, path, old, now);
+            stamp.filter(|stamp| !stamp.is_link && !stamp.is_folder)?;
+            if differs {
+                changes.add(path, old, stamp);
+            }
+            stamps.push((path.to_owned(), stamp));
+        }
+        (changes.came_or_went.is_empty() && !changes.may_be_mid_save).then(|| {
+            self.files.extend(stamps);
+            changes
+        })
+    }
+
+    fn insert(&mut self, path: String, stamp: Option<Stamp>) {
+        self.has_links |= stamp.is_some_and(|stamp| stamp.is_link);
+        self.files.insert(path, stamp);
+    }
+
     /// Starts to watch files that a build which began at `started` turned out to need.
     /// One that may have changed since is left out, so that the next look finds it new.
     pub(super) fn adopt(&mut self, files: &Files, wanted: &Requests, started: SystemTime) -> bool {
@@ -166,7 +211,7 @@ impl Snapshot {
             if !self.files.contains_key(path) {
                 match Stamp::of_watched(files, path) {
                     Some(stamp) if stamp.is_younger_than(started) => is_complete = false,
-                    stamp => _ = self.files.insert(path.clone(), stamp),
+                    stamp => self.insert(path.clone(), stamp),
                 }
             }
         }

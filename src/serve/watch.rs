@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::snapshot::Stamp;
 
@@ -18,6 +19,8 @@ const SHORTEST_POLL: Duration = Duration::from_millis(250);
 const POLL_REST: u32 = 20;
 /// With events, a poll still comes after this many rests: none are sent for a book that is replaced whole, or by every file system.
 const RESTS_WITHOUT_EVENTS: u32 = 8;
+/// When events name more files than this, all are looked at.
+const MOST_NAMED: usize = 100;
 
 /// `statfs` types of file systems that report no changes made on other machines.
 const NETWORK_FILE_SYSTEMS: &[(u32, &str)] = &[
@@ -48,6 +51,10 @@ pub struct Watcher {
 struct Events {
     watcher: RecommendedWatcher,
     wake: Receiver<()>,
+    /// The paths that events have named since the last look; `None` if those may not be all that have changed.
+    named: Arc<Mutex<Option<BTreeSet<PathBuf>>>>,
+    /// When it last asked for a look at every file.
+    last_full_look: Instant,
     /// How each folder was when its watch began.
     stamps: BTreeMap<PathBuf, Option<Stamp>>,
 }
@@ -71,26 +78,46 @@ impl Watcher {
         self.notice.take()
     }
 
-    /// Watches exactly these folders, and returns when something may have changed. `look` is what the last look cost.
-    pub fn wait(&mut self, folders: impl FnOnce() -> BTreeSet<PathBuf>, look: Duration) {
+    /// Returns when something may have changed, with the files to look at if those are not all.
+    /// It watches exactly `folders`, or with `None` the same as before. `look` is what the last look at every file cost.
+    pub fn wait(
+        &mut self,
+        folders: impl FnOnce() -> Option<BTreeSet<PathBuf>>,
+        look: Duration,
+    ) -> Option<BTreeSet<PathBuf>> {
         let rest = SHORTEST_POLL.max(look * POLL_REST);
-        let Some(events) = &mut self.events else { return std::thread::sleep(rest) };
-        match events.follow(&folders()) {
+        let Some(events) = &mut self.events else {
+            std::thread::sleep(rest);
+            return None;
+        };
+        match folders().map_or(Ok(false), |folders| events.follow(&folders)) {
             // A change just before a watch began sent no event.
             Ok(true) => {}
-            Ok(false) => events.wait(rest * RESTS_WITHOUT_EVENTS),
+            Ok(false) => return events.wait(rest * RESTS_WITHOUT_EVENTS),
             Err(_) => (self.events, self.notice) = (None, Some("the system has no file watches left".to_owned())),
         }
+        None
     }
 }
 
 impl Events {
     fn new() -> notify::Result<Self> {
-        // Every event means the same, as do an error and the notice that the queue has overflowed.
         let (signal, wake) = sync_channel(1);
-        let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let watcher = RecommendedWatcher::new(move |_| _ = signal.try_send(()), config)?;
-        Ok(Self { watcher, wake, stamps: BTreeMap::new() })
+        let named = Arc::new(Mutex::new(Some(BTreeSet::new())));
+        let noted = Arc::clone(&named);
+        let note = move |event: notify::Result<Event>| {
+            // An error names nothing, and nor does the notice that the queue has overflowed.
+            let paths = event.ok().map(|event| event.paths).filter(|paths| !paths.is_empty());
+            if let Ok(mut named) = noted.lock() {
+                *named = named.take().zip(paths).filter(|(all, _)| all.len() < MOST_NAMED).map(|(mut all, paths)| {
+                    all.extend(paths);
+                    all
+                });
+            }
+            _ = signal.try_send(());
+        };
+        let watcher = RecommendedWatcher::new(note, Config::default().with_event_kinds(EventKindMask::CORE))?;
+        Ok(Self { watcher, wake, named, last_full_look: Instant::now(), stamps: BTreeMap::new() })
     }
 
     /// Says whether any watch is new.
@@ -118,9 +145,17 @@ impl Events {
         Ok(any_new)
     }
 
-    fn wait(&self, longest: Duration) {
-        _ = self.wake.recv_timeout(longest);
+    /// However many events come, every file is looked at once in each `period`.
+    fn wait(&mut self, period: Duration) -> Option<BTreeSet<PathBuf>> {
+        _ = self.wake.recv_timeout(period.saturating_sub(self.last_full_look.elapsed()));
         let started = Instant::now();
         while self.wake.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_BURST {}
+        let named = self.named.lock().ok().and_then(|mut named| named.replace(BTreeSet::new()));
+        let names_folder = |paths: &BTreeSet<PathBuf>| paths.iter().any(|path| self.stamps.contains_key(path));
+        let named = named.filter(|paths| self.last_full_look.elapsed() < period && !names_folder(paths));
+        if named.is_none() {
+            self.last_full_look = Instant::now();
+        }
+        named
     }
 }

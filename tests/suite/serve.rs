@@ -130,7 +130,7 @@ fn a_book_that_is_moved_away_and_made_again_is_still_followed() {
 #[test]
 fn folders_below_one_that_is_moved_and_put_back_are_watched_again() {
     let book = TestBook::new().file("content/a/b/page.md", "");
-    let folders = || ["content", "content/a", "content/a/b"].map(|folder| book.path(folder)).into();
+    let folders = || Some(["content", "content/a", "content/a/b"].map(|folder| book.path(folder)).into());
     let mut watcher = Watcher::new(&book.path(""), false);
     // So long a look that no poll comes in time.
     let mut wait = || watcher.wait(folders, Duration::from_secs(1));
@@ -235,6 +235,27 @@ fn a_change_rebuilds_only_the_pages_that_it_affects() {
     assert_eq!(live.refresh().unwrap().rebuilt, 1);
     book.write("unrelated.txt", "x");
     assert!(live.refresh().is_none());
+}
+
+#[test]
+fn an_edit_that_events_name_needs_no_look_at_other_files() {
+    let book = book().file("content/a.md", "# A").file("content/b.md", "[a](a.md#part)");
+    let mut live = Live::start(Files::new(&book.path("")).unwrap());
+    let mut refresh = |named: &[&str]| {
+        let root = live.site().book.files.root().to_owned();
+        let update = live.refresh_from(Some(named.iter().map(|path| root.join(path)).collect()));
+        (Vec::from_iter(update.unwrap_or_default().changed), live.site().has_errors())
+    };
+    book.write("parts/note.md", "not named");
+    book.write("content/.a.md.swp", "an editor's");
+    book.write("content/a.md", "# A\n\nMore");
+    let edited = vec!["content/a.md".to_owned()];
+    assert_eq!(refresh(&["content/a.md", "content/.a.md.swp", "content/gone.tmp"]), (edited.clone(), true));
+    // The link of another page follows a change of anchors.
+    book.write("content/a.md", "# A\n\n## Part");
+    assert_eq!(refresh(&["content/a.md"]), (edited, false));
+    book.write("content/c.md", "New");
+    assert_eq!(refresh(&["content/c.md"]).0, ["content/c.md", "parts/note.md"]);
 }
 
 fn files_of(site: &Site) -> BTreeMap<String, Vec<u8>> {

@@ -33,9 +33,20 @@ pub struct Site {
     pub references: References,
     /// Every fault, at the severity that the book gives it, in order of place.
     pub diagnostics: Vec<Diagnostic>,
+    /// Those of each page, with the faults of its links to other pages.
+    page_faults: Vec<Vec<Diagnostic>>,
     search: OnceLock<search::Index>,
-    /// For each entry of the navigation, its item in the sidebar of any page that it does not lead to.
-    pub(crate) sidebar_items: Vec<OnceLock<tera::Value>>,
+    /// For each entry of the navigation.
+    pub(crate) entry_values: Arc<[EntryValues]>,
+}
+
+/// What layouts are given for one entry of the navigation. Many pages show each, so it is made once.
+#[derive(Default)]
+pub(crate) struct EntryValues {
+    /// Its item in the sidebar of any page that it does not lead to.
+    pub(crate) sidebar_item: OnceLock<tera::Value>,
+    /// Its title and address.
+    pub(crate) link: OnceLock<tera::Value>,
 }
 
 impl Site {
@@ -85,19 +96,20 @@ impl Site {
         let anchor_faults = |links| cross_links::anchor_links(links, &pages, &routes, book.conventions.kind);
         general.extend(anchor_faults(&book.links.anchor_links));
         let references = References::settle(&pages);
-        let navigation = || match same_order {
-            Some(earlier) => Arc::clone(&earlier.navigation),
-            None => Arc::new(Navigation::build(&book, &routes, &pages)),
+        let faults_of = |index: usize| -> Vec<Diagnostic> {
+            let page = &pages[index];
+            let found = page.diagnostics.iter().cloned().chain(anchor_faults(&page.anchor_links));
+            let found = found.chain(references.faults(page, &pages));
+            found.filter_map(|problem| book.config.apply_rules(&routes.pages[index].source, problem)).collect()
         };
-        let (navigation, mut diagnostics) = rayon::join(navigation, || -> Vec<Diagnostic> {
-            let of_pages = pages.par_iter().zip(&routes.pages).flat_map_iter(|(page, route)| {
-                let found = page.diagnostics.iter().cloned().chain(anchor_faults(&page.anchor_links));
-                found
-                    .chain(references.faults(page, &pages))
-                    .filter_map(|problem| book.config.apply_rules(&route.source, problem))
-            });
-            of_pages.collect()
-        });
+        let all_faults = || (0..pages.len()).into_par_iter().map(faults_of).collect::<Vec<_>>();
+        let (navigation, page_faults) = match same_order {
+            Some(earlier) => {
+                (Arc::clone(&earlier.navigation), earlier.kept_faults(&pages, faults_of).unwrap_or_else(all_faults))
+            }
+            None => rayon::join(|| Arc::new(Navigation::build(&book, &routes, &pages)), all_faults),
+        };
+        let mut diagnostics = page_faults.concat();
         general.extend(navigation.diagnostics.iter().cloned());
         diagnostics.extend(
             general.into_iter().filter_map(|problem| book.config.apply_rules(problem.span.clone().path(), problem)),
@@ -106,8 +118,37 @@ impl Site {
         if book.database.clusters.is_empty() {
             check::fold_site_options(&mut diagnostics);
         }
-        let (search, sidebar_items) = (OnceLock::new(), vec![OnceLock::new(); navigation.entries.len()]);
-        Self { book, built, publication, routes, pages, navigation, references, diagnostics, search, sidebar_items }
+        let entry_values = match same_order {
+            Some(earlier) => Arc::clone(&earlier.entry_values),
+            None => navigation.entries.iter().map(|_| EntryValues::default()).collect(),
+        };
+        let search = OnceLock::new();
+        Self {
+            book,
+            built,
+            publication,
+            routes,
+            pages,
+            navigation,
+            references,
+            diagnostics,
+            page_faults,
+            search,
+            entry_values,
+        }
+    }
+
+    /// The faults of `pages`, which take the place of its own, if a page that is the same must have the same faults.
+    fn kept_faults(
+        &self,
+        pages: &[Arc<Page>],
+        faults_of: impl Fn(usize) -> Vec<Diagnostic>,
+    ) -> Option<Vec<Vec<Diagnostic>>> {
+        let each = |(index, (new, old)): (usize, (&Arc<Page>, &Arc<Page>))| match Arc::ptr_eq(new, old) {
+            true => Some(self.page_faults[index].clone()),
+            false => cross_links::has_same_anchors(new, old).then(|| faults_of(index)),
+        };
+        pages.iter().zip(&self.pages).enumerate().map(each).collect()
     }
 
     /// Whether a fault stops the site from being published.

@@ -51,6 +51,11 @@ pub fn anchor_links<'a>(
     })
 }
 
+/// Whether a link to one page fares as it would to the other. The order counts, since it decides what is suggested.
+pub fn has_same_anchors(one: &Page, other: &Page) -> bool {
+    one.is_partial == other.is_partial && one.anchors.iter().eq(&other.anchors) && one.headings == other.headings
+}
+
 fn letters(id: &str) -> Vec<u8> {
     id.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase()).collect()
 }

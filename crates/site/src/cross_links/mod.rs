@@ -3,5 +3,5 @@
 mod anchors;
 mod references;
 
-pub use anchors::anchor_links;
+pub use anchors::{anchor_links, has_same_anchors};
 pub use references::References;

@@ -7,7 +7,7 @@ use tera::{Context, Value};
 use super::sidebar;
 use crate::Site;
 use crate::links::ROOT;
-use crate::navigation::{Entry, Link};
+use crate::navigation::Link;
 use crate::routes::{self, has_scheme};
 use crate::theme::{book_value, map};
 
@@ -20,10 +20,15 @@ pub(super) fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
     let (book, navigation) = (&site.book, &site.navigation);
     let (page, route) = (&site.pages[index], &site.routes.pages[index]);
     let entry = navigation.entry_of(index);
-    let link = |entry: &Entry| {
-        let url = if let Link::Page(page) = entry.link { Some(site.routes.pages[page].url()) } else { None };
-        map([("title", entry.title.as_str().into()), ("url", url.into())])
+    let link = |index: usize| {
+        let entry = &navigation.entries[index];
+        let url = || if let Link::Page(page) = entry.link { Some(site.routes.pages[page].url()) } else { None };
+        let value = || map([("title", entry.title.as_str().into()), ("url", url().into())]);
+        site.entry_values[index].link.get_or_init(value).clone()
     };
+    let link_to_page = |(page, _)| navigation.entry_of(page).map(link);
+    let mut trail: Vec<Value> = navigation.trail(entry).skip(1).map(link).collect();
+    trail.reverse();
     let previous = entry.and_then(|entry| navigation.first_page((0..entry).rev()));
     let next = entry.and_then(|entry| navigation.first_page(entry + 1..navigation.entries.len()));
     let outline = page.headings.iter().filter(|heading| matches!(heading.level, 2 | 3) && !heading.text.is_empty());
@@ -64,9 +69,9 @@ pub(super) fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
         ("styles", assets("css")),
         ("scripts", assets("js")),
         ("outline", outline.collect::<Vec<_>>().into()),
-        ("trail", navigation.ancestors(index).map(link).collect::<Vec<_>>().into()),
-        ("previous", previous.map(|(_, entry)| link(entry)).into()),
-        ("next", next.map(|(_, entry)| link(entry)).into()),
+        ("trail", trail.into()),
+        ("previous", previous.and_then(link_to_page).into()),
+        ("next", next.and_then(link_to_page).into()),
     ]);
     context.insert_value("page", page);
     book.theme.render("page.html", &context)

@@ -98,6 +98,13 @@ impl Site {
 
     /// What stops the page with this index from being laid out.
     pub fn layout_fault(&self, page: usize) -> Option<Diagnostic> {
+        /// The built-in templates fail only by writing too much, and add far less than that to a page of this size.
+        const SMALL_PAGE: usize = 1 << 20;
+        let own = &self.pages[page];
+        let texts = [own.title.as_ref(), own.front_matter.description.as_ref(), Some(&own.html)];
+        if !self.book.theme.has_own_templates && texts.into_iter().flatten().all(|text| text.len() < SMALL_PAGE) {
+            return None;
+        }
         layout::page(self, page).err()
     }
 

@@ -31,7 +31,7 @@ impl Sidebar<'_> {
         let later = entries.get(end).map(|&next| self.item(next, Some(format!("{} more…", entries.len() - end))));
         let shown = entries[start..end].iter().map(|&entry| match self.trail.contains(&entry) {
             true => self.item(entry, None),
-            false => self.site.sidebar_items[entry].get_or_init(|| self.item(entry, None)).clone(),
+            false => self.site.entry_values[entry].sidebar_item.get_or_init(|| self.item(entry, None)).clone(),
         });
         earlier.into_iter().chain(shown).chain(later).collect::<Vec<_>>().into()
     }

@@ -39,6 +39,8 @@ pub struct Theme {
     templates: Templates,
     /// The first limit that a template passed. It answers for every later page, each of which would take as long.
     runaway: OnceLock<Diagnostic>,
+    /// Whether the book replaces or adds any template.
+    pub(crate) has_own_templates: bool,
     /// Styles, scripts and images.
     pub assets: Assets,
 }
@@ -85,7 +87,13 @@ impl Theme {
             diagnostics.push(problem);
             (compile(&templates).expect("the built-in templates are valid"), templates)
         });
-        Self { tera, templates, runaway: OnceLock::new(), assets: Assets::new(&assets) }
+        Self {
+            tera,
+            templates,
+            runaway: OnceLock::new(),
+            has_own_templates: !own.is_empty(),
+            assets: Assets::new(&assets),
+        }
     }
 
     /// Renders one of the theme's templates.
