@@ -77,10 +77,11 @@ mod tests {
 
     #[test]
     fn admission_accepts_every_plan_and_nothing_past_the_limits() {
-        for seed in 2..=3 {
+        for seed in 1..=4 {
             for (kind, draw) in draw::CLUSTERS {
                 let version = Some(if seed % 2 == 0 { Version::new(22, 5) } else { Version::NEWEST });
-                let cluster = Cluster { version, ..draw(seed) };
+                let mut cluster = Cluster { version, ..draw(seed) };
+                cluster.settings.best_fit = Some(true);
                 let trials = all_trials(&cluster);
                 assert!(!trials.is_empty(), "{kind}-{seed}");
                 for (options, should_start) in trials {

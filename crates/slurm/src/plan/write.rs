@@ -5,13 +5,14 @@ use super::{
     probe::{Probe, Setting, has, option},
     size::Demands,
 };
-use crate::{Finding, OptionName as Opt, UNKNOWN};
+use crate::{Finding, HostList, OptionName as Opt, UNKNOWN};
 
 const ORDER: &[Opt] = &[
     Opt::Partition,
     Opt::Account,
     Opt::Qos,
     Opt::Constraint,
+    Opt::Exclude,
     Opt::Nodes,
     Opt::Ntasks,
     Opt::NtasksPerNode,
@@ -25,7 +26,18 @@ const ORDER: &[Opt] = &[
     Opt::Time,
 ];
 
-pub(super) fn finish(probe: &Probe, mut settings: Vec<Setting>) -> Result<Plan, Vec<Finding>> {
+/// Where Slurm would pick nodes on which the job cannot start, the plan excludes all but those on which it can.
+pub(super) fn finish(probe: &Probe, settings: Vec<Setting>) -> Result<Plan, Vec<Finding>> {
+    write_out(probe, settings.clone()).or_else(|faults| {
+        let job = probe.ask(&settings)?;
+        let unused = job.groups.iter().filter(|group| job.shares.iter().all(|share| share.group != Some(**group)));
+        let unused: HostList = unused.filter_map(|group| probe.cluster.nodes[*group].hosts.as_ref()).collect();
+        let steered = (!unused.is_empty()).then(|| [settings, vec![(Opt::Exclude, unused.to_string())]].concat());
+        steered.and_then(|settings| write_out(probe, settings).ok()).ok_or(faults)
+    })
+}
+
+fn write_out(probe: &Probe, mut settings: Vec<Setting>) -> Result<Plan, Vec<Finding>> {
     let (wish, job, given) = (probe.wish, probe.ask(&settings)?, probe.given());
     let Demands { required, forbidden, .. } = Demands::of(probe, &settings);
     let is_required = |name| required.iter().any(|required| Opt::parse(required) == Some(name));
