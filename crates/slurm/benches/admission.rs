@@ -11,6 +11,7 @@ fn cluster() -> Cluster {
         hosts: format!("r{index}n[001-100]").parse().ok(),
         partitions: vec!["p0".into(), format!("p{}", index / 2 % 99 + 1)],
         cpus: Some(32 + index % 8 * 16),
+        cores_per_socket: Some(16 + index % 8 * 8),
         memory: Some(Size::from_mib(256_000 + index)),
         features: Some(vec![format!("rack{index}")]),
         gres: Some(vec![Gres::gpu(Some(["a100", "h100"][index as usize % 2]), 4)]),
@@ -25,6 +26,14 @@ fn cluster() -> Cluster {
     }
 }
 
+/// The same, with the facts that make admission follow Slurm's own choice of nodes.
+fn known() -> Cluster {
+    let mut cluster = Cluster { version: Some(Version::new(25, 11)), ..cluster() };
+    cluster.settings.select_type = Some(SelectType::ConsTres);
+    cluster.settings.select_parameters = SelectParameters::parse("CR_Core_Memory");
+    cluster
+}
+
 fn time(name: &str, work: impl Fn()) {
     let once = |_| {
         let start = Instant::now();
@@ -37,7 +46,13 @@ fn time(name: &str, work: impl Fn()) {
 }
 
 fn main() {
-    let cluster = cluster();
+    for (name, cluster) in [("Any placement", cluster()), ("Slurm's own choice", known())] {
+        println!("{name}");
+        time_all(cluster);
+    }
+}
+
+fn time_all(cluster: Cluster) {
     for (name, options, fragment) in [
         ("accepted, partition of 200 nodes", "-p p7 -N 2 --gres=gpu:h100:4 -c 8 --mem=64G -t 1-0", false),
         ("accepted, partition of 20,000 nodes", "-p p0 -n 40000 --gpus-per-task=1 -t 1-0 -x r3n[001-050]", false),

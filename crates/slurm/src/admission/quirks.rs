@@ -34,8 +34,9 @@ impl Quirk {
 /// Each is given the job's tasks.
 type Reason = fn(&Trial, &Needs, u64) -> Option<Quirk>;
 
-const REASONS: [Reason; 8] = [
+const REASONS: [Reason; 9] = [
     counted_feature,
+    overcommitted_cpus,
     fewer_tasks_than_a_node_takes,
     gpus_without_a_task,
     uneven_gpus,
@@ -80,6 +81,12 @@ fn counted_feature(trial: &Trial, _: &Needs, _: u64) -> Option<Quirk> {
     trial.shape.features(Opt::Constraint)?.counted().next()?;
     let what = "tries to put the job's tasks and GPUs on the nodes that a feature counts";
     Some(quirk(&[Opt::Constraint, Opt::Ntasks], what, "use `--nodes`, `--ntasks-per-node` and options per node"))
+}
+
+fn overcommitted_cpus(trial: &Trial, _: &Needs, _: u64) -> Option<Quirk> {
+    let what = "does not overcommit the CPUs that `--cpus-per-task` asks for";
+    (trial.shape.overcommit && trial.shape.cpus_per_task.is_some())
+        .then(|| quirk(&[Opt::Overcommit, Opt::CpusPerTask], what, "keep one of the two options"))
 }
 
 fn fewer_tasks_than_a_node_takes(trial: &Trial, needs: &Needs, tasks: u64) -> Option<Quirk> {

@@ -50,6 +50,8 @@ pub(super) struct Ask {
     pub memory: Option<Memory>,
     pub is_whole: bool,
     pub overcommit: bool,
+    /// Whether it states the CPUs or GPUs of each task, which even `--overcommit` must then find.
+    pub sizes_tasks: bool,
     pub gpus: Option<Gpus>,
 }
 
@@ -109,6 +111,7 @@ impl Ask {
             memory: needs.memory,
             is_whole: needs.whole_nodes,
             overcommit: shape.overcommit,
+            sizes_tasks: shape.cpus_per_task.is_some() || gpus.is_some_and(|gpus| gpus.per_task > 0),
             gpus,
         };
         let amounts = [ask.min_nodes, ask.tasks, ask.tasks_per_node, ask.tasks_per_core, ask.cpus, ask.node_cpus];

@@ -32,11 +32,11 @@ pub(super) fn shares<'a>(ask: &Ask, picked: &[Taken<'a>]) -> Result<Vec<Share<'a
     let tasks = deal_tasks(ask, picked, &offered)?;
     let share = |((taken, offered), tasks): ((&Taken<'a>, u64), u64)| {
         let cpus = (tasks * ask.cpus_per_task).max(taken.part.gpu_cpus).min(offered);
+        // Tasks that were crowded in get no GPUs.
+        let served = tasks.min(ask.most_tasks_on_node()).min(if ask.overcommit { LARGEST } else { cpus });
         let gpus = ask
             .gpus
-            .map_or(0, |gpus| {
-                if gpus.per_node > 0 { gpus.per_node } else { gpus.per_task * tasks.min(ask.most_tasks_on_node()) }
-            })
+            .map_or(0, |gpus| if gpus.per_node > 0 { gpus.per_node } else { gpus.per_task * served })
             .min(taken.node.stock);
         Ok(Share { node: taken.node, tasks, cpus: on_cores(ask, taken, cpus)?, gpus })
     };
@@ -110,7 +110,7 @@ fn deal_tasks(ask: &Ask, picked: &[Taken], offered: &[u64]) -> Result<Vec<u64>, 
     };
     let in_a_core = |at: usize| (picked[at].node.group.cpus_per_core() / ask.cpus_per_task).max(1);
     in_turn(&mut tasks, &mut left, in_a_core, |at| by_gpus(at).min(in_a_core(at)));
-    if ask.overcommit && ask.cpus_per_task == 1 && per_task == 0 && !ask.is_whole {
+    if ask.overcommit && !ask.sizes_tasks && !ask.is_whole {
         tasks[0] += left;
         return Ok(tasks);
     }

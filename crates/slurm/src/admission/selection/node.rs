@@ -26,6 +26,8 @@ pub(super) struct Node<'a> {
     pub gpu_cap: u64,
     /// Of two equally heavy nodes, Slurm tries the one with more usable GPUs first.
     pub rank: (u64, u64),
+    /// Its CPUs times its GPUs, before any pass has lowered them.
+    capacity: u64,
 }
 
 /// A node's part in one pass.
@@ -63,12 +65,14 @@ impl<'a> Node<'a> {
             return Err(Failure::Unknown);
         }
         let threads = threads_used(ask, group);
-        let mut node = Self { index, group, cores, threads, cpus: 0, gpus: stock, stock, gpu_cap: 0, rank: (0, 0) };
+        let mut node =
+            Self { index, group, cores, threads, cpus: 0, gpus: stock, stock, gpu_cap: 0, rank: (0, 0), capacity: 0 };
         let is_usable = node.count_cpus(trial, ask).is_some()
             && ask.gpus.is_none_or(|gpus| node.count_gpus(ask, gpus, memory).is_some())
             && node.afford_memory(ask, memory).is_some();
         let usable_gpus = if node.gpu_cap > 0 { stock.min(node.gpu_cap) } else { stock };
-        Ok(is_usable.then_some(Self { rank: (group.weight.unwrap_or(1), LARGEST - usable_gpus), ..node }))
+        let rank = (group.weight.unwrap_or(1), LARGEST - usable_gpus);
+        Ok(is_usable.then_some(Self { rank, capacity: node.cpus * node.gpus.max(1), ..node }))
     }
 
     fn count_cpus(&mut self, trial: &Trial, ask: &Ask) -> Option<()> {
@@ -142,10 +146,7 @@ impl<'a> Node<'a> {
 
     /// The order in which Slurm gives nodes up when a pass has failed.
     pub(super) fn worth(&self, ask: &Ask) -> u64 {
-        match ask.has(Behaviour::WorthIsAProduct) {
-            true => self.cpus * self.gpus.max(1),
-            false => self.cpus + self.gpus,
-        }
+        if ask.has(Behaviour::WorthIsAProduct) { self.capacity } else { self.cpus + self.gpus }
     }
 
     /// The fewest and most tasks that it may get, unless it has no room for the fewest.
