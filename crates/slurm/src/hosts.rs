@@ -23,7 +23,8 @@ pub struct HostList {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Run {
     prefix: String,
-    suffix: String,
+    /// `None` for the usual lack of one, since glibc is very slow to compare empty strings on some processors.
+    suffix: Option<String>,
     width: usize,
     first: u64,
     last: u64,
@@ -37,11 +38,15 @@ impl Run {
             Some(number) => (&name[..start], &name[end..], end - start, number),
             None => (name, "", 0, 0),
         };
-        Self { prefix: prefix.into(), suffix: suffix.into(), width, first, last: first }
+        Self { prefix: prefix.into(), suffix: (!suffix.is_empty()).then(|| suffix.into()), width, first, last: first }
     }
 
-    fn family(&self) -> (&str, &str, usize) {
-        (&self.prefix, &self.suffix, self.width)
+    fn family(&self) -> (&str, Option<&str>, usize) {
+        (&self.prefix, self.suffix.as_deref(), self.width)
+    }
+
+    fn suffix(&self) -> &str {
+        self.suffix.as_deref().unwrap_or_default()
     }
 
     fn number(&self, number: u64) -> String {
@@ -49,7 +54,7 @@ impl Run {
     }
 
     fn name(&self, number: u64) -> String {
-        format!("{}{}{}", self.prefix, self.number(number), self.suffix)
+        format!("{}{}{}", self.prefix, self.number(number), self.suffix())
     }
 }
 
@@ -252,7 +257,7 @@ impl fmt::Display for HostList {
             [only] if only.first == only.last => only.name(only.first),
             _ => {
                 let ranges: Vec<String> = runs.chunk_by(continues).map(range).collect();
-                format!("{}[{}]{}", runs[0].prefix, ranges.join(","), runs[0].suffix)
+                format!("{}[{}]{}", runs[0].prefix, ranges.join(","), runs[0].suffix())
             }
         };
         f.write_str(&self.runs.chunk_by(same_text).map(pattern).collect::<Vec<_>>().join(","))
