@@ -71,7 +71,10 @@ impl Lab {
     pub(crate) fn dump(&self, folder: &Path) -> Result<()> {
         fs::create_dir_all(folder)?;
         for (file, command) in DUMPS {
-            fs::write(folder.join(file), self.run(&command.split(' ').collect::<Vec<_>>())?)?;
+            let text = self.run(&command.split(' ').collect::<Vec<_>>())?;
+            // Where Slurm was installed is no fact about the cluster.
+            let lines = text.split_inclusive('\n').filter(|line| !line.starts_with("PluginDir "));
+            fs::write(folder.join(file), lines.collect::<String>())?;
         }
         Ok(())
     }

@@ -146,6 +146,14 @@ mod tests {
     }
 
     #[test]
+    fn each_release_meets_the_standard_on_drawn_clusters_as_the_manual_says() {
+        let scores = scores("drawn");
+        let table = table(&scores);
+        assert!(scores.len() == 5 && scores.values().all(Score::meets_standard), "{table}");
+        assert!(include_str!("../../../docs/admission.md").contains(&table), "the manual should say:\n{table}");
+    }
+
+    #[test]
     fn every_verdict_on_the_named_clusters_is_slurms() {
         let scores = scores("clusters");
         assert!(scores.len() >= 2);
