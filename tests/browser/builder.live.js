@@ -8,7 +8,7 @@ import path from "node:path";
 import { describe, test } from "node:test";
 import { promisify } from "node:util";
 
-import { LAB, importedBook } from "./forms.js";
+import { CEDAR, LAB, addFilter, importedBook } from "./forms.js";
 import { DESKTOP, REPOSITORY, publish } from "./harness.js";
 
 const SCRIPT = path.join(LAB, "lab.sh");
@@ -70,7 +70,7 @@ async function submit(state, request) {
 
 // A lab spends most of its time waiting.
 describe("real Slurm", { concurrency: true }, () => {
-  for (const cluster of ["birch", "alder", "larch"]) {
+  for (const cluster of ["birch", "alder", "larch", "cedar"]) {
     test(`${cluster} starts every request`, async (context) => {
       const state = fs.mkdtempSync(path.join(os.tmpdir(), "gresbook-lab-"));
       fs.chmodSync(state, 0o755);
@@ -78,12 +78,14 @@ describe("real Slurm", { concurrency: true }, () => {
         execFileSync(SCRIPT, ["down", state]);
         fs.rmSync(state, { recursive: true, force: true, maxRetries: 5 });
       });
-      await promisify(execFile)(SCRIPT, ["up", path.join(LAB, "clusters", cluster), state]);
+      const folder = cluster === "cedar" ? CEDAR : path.join(LAB, "clusters", cluster);
+      await promisify(execFile)(SCRIPT, ["up", folder, state]);
       const book = importedBook("job_builder", { [cluster]: ["--via", `env -C / '${SCRIPT}' run '${state}'`] });
       // The shipped guide says which GPUs its clusters have, and how much memory.
       const written = `data/clusters/${cluster}.yaml`;
       if (fs.existsSync(path.join(REPOSITORY, written)))
         fs.cpSync(path.join(REPOSITORY, written), path.join(book, written));
+      if (folder === CEDAR) addFilter(book, cluster, true);
       const site = await publish(book);
       context.after(() => site.close().then(() => fs.rmSync(book, { recursive: true })));
 

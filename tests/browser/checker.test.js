@@ -6,7 +6,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 
-import { FORMS, LAB, importedBook, snapshotOfElm, writeSnapshot } from "./forms.js";
+import { CEDAR, FORMS, LAB, addFilter, importedBook, snapshotOfElm, writeSnapshot } from "./forms.js";
 import { DESKTOP, GRESBOOK, SCREENS, assertAccessible, publish } from "./harness.js";
 
 /** @typedef {import("./harness.js").Page} Page */
@@ -181,15 +181,18 @@ test("agrees with the command line on every recorded script", async (context) =>
   const recordings = fs
     .readdirSync(path.join(LAB, "clusters"), { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith("verdicts.jsonl"))
-    .map((file) => ({ name: path.dirname(file).replace(/\W/g, "_"), folder: path.join(LAB, "clusters", file, "..") }));
+    .map((file) => ({ name: path.dirname(file).replace(/\W/g, "_"), folder: path.join(LAB, "clusters", file, "..") }))
+    .map(({ name, folder }) => ({ name, folder, recorded: path.join(folder, "verdicts.jsonl") }))
+    .concat({ name: "cedar", folder: path.join(CEDAR, "22.05"), recorded: path.join(CEDAR, "scripts.jsonl") });
 
   let compared = 0;
-  for (const { name, folder } of recordings) {
+  for (const { name, folder, recorded } of recordings) {
     // A book each, since the importer refuses one cluster under two names.
     const book = importedBook("script_checker", { [name]: ["--from", path.join(folder, "text")] });
+    if (name === "cedar") addFilter(book, name, true);
     const lab = await publish(book);
     context.after(() => lab.close().then(() => fs.rmSync(book, { recursive: true })));
-    const lines = fs.readFileSync(path.join(folder, "verdicts.jsonl"), "utf8").trim().split("\n");
+    const lines = fs.readFileSync(recorded, "utf8").trim().split("\n");
     const scripts = lines.map((line) => String(JSON.parse(line).script));
     const files = scripts.map((text, at) => (fs.writeFileSync(path.join(book, `${at}.sh`), text), `${at}.sh`));
     const lint = spawnSync(GRESBOOK, ["lint", "--cluster", name, "--format", "json", ...files], { cwd: book });
@@ -208,5 +211,18 @@ test("agrees with the command line on every recorded script", async (context) =>
       }
     });
   }
-  assert(compared >= 4200, `only ${compared} scripts were compared`);
+  assert(compared >= 4700, `only ${compared} scripts were compared`);
+});
+
+test("says that a private submit filter was not applied", async (context) => {
+  const book = importedBook("script_checker", { cedar: ["--from", path.join(CEDAR, "22.05/text")] });
+  addFilter(book, "cedar", false);
+  const lab = await publish(book);
+  context.after(() => lab.close().then(() => fs.rmSync(book, { recursive: true })));
+  await lab.visit("", DESKTOP, async (page) => {
+    await said(page, "");
+    await page.locator("textarea").fill("#!/bin/bash\n#SBATCH -p gengpu --gres=gpu:h100:1 -t 36:00:00\n");
+    await said(page, "accepted");
+    assert.match(await page.locator(".tool").innerText(), /submit filter was not applied/);
+  });
 });

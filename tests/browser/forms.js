@@ -9,6 +9,7 @@ import { GRESBOOK, REPOSITORY } from "./harness.js";
 
 export const FORMS = path.join(REPOSITORY, "tests/browser/forms");
 export const LAB = path.join(REPOSITORY, "tests/lab");
+export const CEDAR = path.join(LAB, "filters/cedar");
 
 /**
  * @param {number} free
@@ -54,6 +55,18 @@ export function writeSnapshot({ folder }, snapshot, cluster = "elm") {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   if (snapshot === undefined) fs.rmSync(file, { force: true });
   else fs.writeFileSync(file, typeof snapshot === "string" ? snapshot : JSON.stringify(snapshot));
+}
+
+/**
+ * Puts a cluster of a book behind the submit filter of the lab's cedar.
+ * @param {string} book
+ * @param {string} cluster
+ * @param {boolean} isPublished
+ */
+export function addFilter(book, cluster, isPublished) {
+  for (const file of ["job_submit.lua", "tres.lua"]) fs.cpSync(path.join(CEDAR, file), path.join(book, file));
+  const facts = `site: {submit_filter: job_submit.lua, filter: {publish: ${isPublished}}}\n`;
+  fs.writeFileSync(path.join(book, `data/clusters/${cluster}.yaml`), facts);
 }
 
 /**

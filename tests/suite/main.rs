@@ -63,6 +63,7 @@ mod serve;
 mod shell_syntax;
 mod site;
 mod status;
+mod submit_filter;
 mod tables;
 mod templates;
 mod traps;

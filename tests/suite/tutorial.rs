@@ -79,6 +79,7 @@ fn faults_in(label: &str, text: &str) -> Vec<String> {
         "yaml" if !text.starts_with("# .git") => {
             let own = if text.contains("nodes:") { "rowan" } else { "birch" };
             let imported = "data/clusters/birch.slurm.yaml";
+            let book = book.copy("tests/lab/filters/cedar", "filters/birch");
             book.copy(imported, imported).file(&format!("data/clusters/{own}.yaml"), text)
         }
         "markdown" => {

@@ -19,6 +19,9 @@ pub struct Form {
     pub title: String,
     /// The URL of the cluster's facts, if it needs them.
     pub facts: Option<String>,
+    /// Whether those facts hold a submit filter, which needs the module that has Lua.
+    #[serde(skip)]
+    pub runs_filter: bool,
     /// What else its template shows.
     pub view: Value,
 }

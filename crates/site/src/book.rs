@@ -82,7 +82,7 @@ impl Book {
         config.content_folder.clone_from(&routes.folder);
         let components = load_components(&files, &mut diagnostics).filter(|_| conventions.kind != BookKind::Folder);
         let links = SiteLinks::of(&config, &routes, &mut diagnostics);
-        let holds = Holds::find(&files, &routes, &config, &conventions.restrictions);
+        let holds = Holds::find(&files, &routes, &config, &conventions.restrictions, &database);
         let (record, history) = (Record::load(&files, &mut diagnostics), Arc::default());
         let mut book = Self {
             files,

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use crate::{
     Cluster, Finding, Gap, Job, OptionName, Reader, Request, Unknown, Verdict,
-    admission::{self, Judge, gaps, heterogeneous},
-    advice,
+    admission::{self, Effort, Judge, gaps},
+    advice, gap,
 };
 
 /// How many times a request is judged again for the faults behind those already found.
@@ -38,17 +38,21 @@ pub fn admit(cluster: &Cluster, reader: Option<&Reader>, request: &Request) -> A
     let judge = Judge { cluster, reader, known };
 
     let mut gaps = if request.is_query() { Vec::new() } else { request.gaps.clone() };
-    let (mut findings, mut jobs) = judge.judge(request, |trials| {
+    let screened = judge.screen(request, Effort::Search);
+    screened.gaps.iter().for_each(|Gap { subject, span }| gap::note(&mut gaps, subject.clone(), span.as_ref()));
+    let (mut findings, mut jobs) = screened.judge(judge, |trials| {
         gaps::find(&trials, request.page, &mut gaps);
-        advice::complete(trials.search, trials.findings, trials.is_sound);
+        advice::complete(trials.search, trials.findings, trials.is_sound.then_some((judge, request)));
     });
-    add_hidden_faults(judge, request, &mut findings);
-    if heterogeneous::judge(judge, request, &mut findings) {
+    let (latest, effort) =
+        if screened.is_through() { (&*screened.request, Effort::Done) } else { (request, Effort::Glance) };
+    add_hidden_faults(judge, latest, effort, &mut findings);
+    if screened.judge_together(judge, &mut findings) {
         gaps.retain(|gap| gap.subject != Unknown::HeterogeneousJob);
     }
     if let Some(skipped) = &request.skipped {
-        let mut meant = faults(judge, &skipped.as_meant);
-        add_hidden_faults(judge, &skipped.as_meant, &mut meant);
+        let mut meant = faults(judge, &skipped.as_meant, Effort::Glance);
+        add_hidden_faults(judge, &skipped.as_meant, Effort::Glance, &mut meant);
         findings.extend(skipped.faults_among(meant.split_off(skipped.as_meant.findings.len())));
     }
     request.explain_translations(&mut findings);
@@ -60,13 +64,14 @@ pub fn admit(cluster: &Cluster, reader: Option<&Reader>, request: &Request) -> A
 }
 
 /// The findings of a request that nobody wrote, for which a way out would mislead.
-fn faults(judge: Judge, request: &Request) -> Vec<Finding> {
-    judge.judge(request, |trials| advice::complete(trials.search, trials.findings, false)).0
+fn faults(judge: Judge, request: &Request, effort: Effort) -> Vec<Finding> {
+    let screened = judge.screen(request, effort);
+    screened.judge(judge, |trials| advice::complete(trials.search, trials.findings, None)).0
 }
 
 /// Slurm stops at the first fault. Its cure may change the options at fault or add others, so whatever fails with all
 /// of those left open is a fault of its own.
-fn add_hidden_faults(judge: Judge, request: &Request, findings: &mut Vec<Finding>) {
+fn add_hidden_faults(judge: Judge, request: &Request, effort: Effort, findings: &mut Vec<Finding>) {
     let verdict = Verdict::of(findings);
     let mut last_round = request.findings.len()..findings.len();
     let mut opened: Option<Request> = None;
@@ -82,7 +87,7 @@ fn add_hidden_faults(judge: Judge, request: &Request, findings: &mut Vec<Finding
             let is_told = |old: &Finding| old.kind == new.kind || new.spans.iter().any(|span| old.spans.contains(span));
             new.is_error() && !new.spans.is_empty() && !findings.iter().filter(|old| old.is_error()).any(is_told)
         };
-        let hidden: Vec<Finding> = faults(judge, opened).into_iter().filter(is_new).collect();
+        let hidden: Vec<Finding> = faults(judge, opened, effort).into_iter().filter(is_new).collect();
         last_round = findings.len()..findings.len() + hidden.len();
         // Slurm never reaches these, so they cannot change what it does with the job.
         findings.extend(hidden.into_iter().map(|finding| finding.at_worst(verdict)));

@@ -3,8 +3,9 @@
 use std::cell::LazyCell;
 
 use crate::{
-    Fact, FaultKind, Finding, Job, OptionName as Opt, Partition, PartitionFact, SettingFact, ShareFact, Wish,
-    admission::{Pick, Search, groups_by_partition},
+    Fact, FaultKind, Finding, Job, Mode, OptionName as Opt, Partition, PartitionFact, Request, SettingFact, ShareFact,
+    Wish, Word,
+    admission::{Effort, Judge, Pick, Search, groups_by_partition},
     plan::limits,
     text::plural,
 };
@@ -14,8 +15,8 @@ const MOST_PARTITIONS: usize = 40;
 /// How many partitions are offered. The first alone may be a poor choice, such as one for debugging.
 const MOST_WAYS: usize = 3;
 
-/// A way out is offered only when `is_sound`: the request has no fault that would follow it everywhere.
-pub(crate) fn complete(search: Search, findings: &mut [Finding], is_sound: bool) {
+/// A way out is offered only for a `sound` request: one with no fault that would follow it everywhere.
+pub(crate) fn complete(search: Search, findings: &mut [Finding], sound: Option<(Judge, &Request)>) {
     let component = search.shape.component;
     for finding in findings.iter_mut() {
         finding.rests_on_default = finding.kind != FaultKind::SiteRule
@@ -28,15 +29,12 @@ pub(crate) fn complete(search: Search, findings: &mut [Finding], is_sound: bool)
     let is_name = |fact: &Fact| {
         matches!(fact, Fact::Partitions | Fact::QosList | Fact::Accounts | Fact::ReaderAccounts(_) | Fact::Version)
     };
-    let Some(finding) = findings.first_mut() else { return };
-    if !is_sound
-        || search.shape.is_open(Opt::Partition)
-        || finding.kind == FaultKind::SiteRule
-        || finding.facts.iter().any(is_name)
+    let (Some(finding), Some((judge, request))) = (findings.first_mut(), sound) else { return };
+    if search.shape.is_open(Opt::Partition) || finding.kind == FaultKind::SiteRule || finding.facts.iter().any(is_name)
     {
         return;
     }
-    let Some(way_out) = way_out(search, finding) else { return };
+    let Some(way_out) = way_out(search, finding, &|options| passes_filter(judge, request, options)) else { return };
     finding.help = Some(match finding.help.take() {
         Some(help) if !(help.contains("--qos") && way_out.starts_with("use `--qos")) => format!("{help}; or {way_out}"),
         _ => way_out,
@@ -75,8 +73,23 @@ fn is_defaulted(search: Search, fact: &Fact) -> bool {
     }
 }
 
+/// Whether the job would still run after the submit filter, with these options added.
+fn passes_filter(judge: Judge, request: &Request, options: &[String]) -> bool {
+    if !judge.has_filter() {
+        return true;
+    }
+    let words: Vec<Word> = options.iter().map(|option| option.as_str().into()).collect();
+    let added = Request::from_words(request.command, &words, judge.cluster, Mode::default()).components;
+    let mut request = request.clone();
+    request.components.iter_mut().zip(added).for_each(|(component, added)| component.options.extend(added.options));
+    let screened = judge.screen(&request, Effort::Search);
+    // A job that the filter leaves as it is has been admitted already.
+    let is_admitted = || screened.judge(judge, |_| {}).0.iter().all(|finding| !finding.is_error());
+    screened.is_through() && screened.changes.is_empty() || is_admitted()
+}
+
 /// Another QOS or account, or else other partitions, that would run the job as it stands.
-fn way_out(search: Search, finding: &Finding) -> Option<String> {
+fn way_out(search: Search, finding: &Finding, is_confirmed: &dyn Fn(&[String]) -> bool) -> Option<String> {
     let (cluster, component) = (search.cluster, search.shape.component);
     let named = component.text(Opt::Partition);
     let current = named.map_or(cluster.default_partition(), |name| cluster.partition(name));
@@ -115,13 +128,17 @@ fn way_out(search: Search, finding: &Finding) -> Option<String> {
         ];
         let options: Vec<String> =
             changes.iter().filter_map(|(option, value)| Some(format!("--{option}={}", (*value)?))).collect();
-        let allowed = (finding.kind == FaultKind::GpuLimit).then(|| {
+        if options.is_empty() || !is_confirmed(&options) {
+            return None;
+        }
+        // Behind a filter, finding the most takes far longer than the verdict.
+        let allowed = (finding.kind == FaultKind::GpuLimit && cluster.site.filter.is_none()).then(|| {
             let gpu_type = search.shape.demands.first().and_then(|demand| demand.kind.clone());
             let Job { partition, account, qos, .. } = job;
             limits::most_gpus(cluster, search.reader, &Wish { partition, account, qos, gpu_type, ..Wish::default() })
         });
         let allowed = allowed.flatten().map(|gpus| format!(", which allows {} per job", plural(gpus, "GPU")));
-        (!options.is_empty()).then(|| format!("use `{}`{}", options.join(" "), allowed.unwrap_or_default()))
+        Some(format!("use `{}`{}", options.join(" "), allowed.unwrap_or_default()))
     };
     current.and_then(way_in).or_else(|| {
         let ways: Vec<String> = others.take(MOST_PARTITIONS).filter_map(way_in).take(MOST_WAYS).collect();

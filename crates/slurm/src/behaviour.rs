@@ -24,6 +24,7 @@ macro_rules! behaviours {
     ($($(#[$doc:meta])* $name:ident: $releases:expr,)*) => {
         /// Something that only some releases do.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(not(feature = "lua"), allow(dead_code, reason = "some are of use only to the interpreter"))]
         pub(crate) enum Behaviour {
             $($(#[$doc])* $name,)*
         }
@@ -141,6 +142,30 @@ behaviours! {
     TasksMustCoverNodes: since(26, 5),
     /// `--nodes=0` is accepted beside a task count.
     ZeroNodesFollowTasks: since(26, 5),
+
+    // What `job_submit.lua` is given, and what becomes of its errors.
+    /// `job_desc.power_flags`.
+    FilterSeesPower: between((0, 0), (23, 11)),
+    /// `job_desc.assoc_comment`, and `slurm.SLURM_SUCCESS` and `slurm.SLURM_ERROR`.
+    FilterSeesAssociation: since(23, 2),
+    /// `job_desc.mcs_label`.
+    FilterSeesLabel: since(23, 11),
+    /// `slurm.STEPMGR_ENABLED`.
+    FilterSeesStepManager: since(24, 5),
+    /// `job_desc.tres_per_task` has `cpu=4`, and not `cpu:4`.
+    EqualsInTresPerTask: since(24, 5),
+    /// `job_desc.assoc_qos` and `slurm.get_qos_priority`.
+    FilterSeesQos: since(24, 11),
+    /// `job_desc.segment_size`, and the flags about segments.
+    FilterSeesSegments: since(25, 11),
+    /// `job_desc.core_spec` and `job_desc.thread_spec`.
+    FilterSeesReservedCores: since(26, 5),
+    /// `slurm.from_json` and the like.
+    FilterReadsJson: since(26, 5),
+    /// A job that the filter leaves with too few tasks for its nodes or CPUs may start all the same.
+    OddSizesMayStart: between((23, 2), (25, 11)),
+    /// An error in the filter refuses the job. Before, it was only logged.
+    FilterErrorsRefuse: since(26, 5),
 
     // These were compared with a running Slurm, and are not assumed of any other release.
     /// Nodes are picked as `selection` says, and tasks that have no room on them are crowded in.

@@ -60,7 +60,9 @@ kinds! {
     ResourceLimit "resource-limit" "The job asks for too much of another resource, such as local disk.",
     JobLimit "job-limit" "The array is too large, or the user may not have that many jobs.",
     Minimum "below-minimum" "The job asks for less than the partition or QOS demands, such as no GPU.",
-    SiteRule "site-rule" "The job breaks one of the site's own rules.",
+    SiteRule "site-rule" "The job breaks one of the site's own rules, or its submit filter refuses it.",
+    FilterNotice "filter-notice" "The submit filter lets the job through, but has a message for its user or fails on it.",
+    BrokenFilter "broken-filter" "The submit filter does not load, passes a limit, or requires a file outside its folder.",
 }
 
 impl FaultKind {
@@ -68,6 +70,11 @@ impl FaultKind {
     pub(crate) fn is_of_text(self) -> bool {
         use FaultKind::*;
         matches!(self, Shebang | Encoding | Directive | IgnoredDirective | ShellVariable | TypographicDash)
+    }
+
+    /// Whether it comes of what the site adds to Slurm, which a job step never meets.
+    pub fn is_of_site(self) -> bool {
+        matches!(self, Self::SiteRule | Self::FilterNotice)
     }
 
     /// Whether it is about how large the job is.
@@ -140,6 +147,8 @@ pub enum Detail {
     /// There are none.
     #[default]
     None,
+    /// The message is a submit filter's own, with which it refuses the job.
+    FilterWords,
     /// The command has no long option of this name.
     UnknownLongOption {
         /// As written, without dashes.

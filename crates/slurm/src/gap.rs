@@ -2,7 +2,7 @@
 
 use serde::{Serialize, ser::SerializeStruct};
 
-use crate::{FaultKind, OptionName, Span};
+use crate::{FaultKind, OptionName, Question, Span};
 
 /// One thing that was not checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +55,10 @@ pub enum Unknown {
     Reservation,
     /// What a submit plug-in does, where no site rule describes it.
     SubmitPlugin,
+    /// What the submit filter does, where it could not be run.
+    FilterSkipped,
+    /// Something that the submit filter's answer depends on.
+    FilterAsks(Question),
     /// Whether the components of a heterogeneous job can run together.
     HeterogeneousJob,
     /// Whether a plug-in adds the option with this long name.
@@ -134,6 +138,10 @@ impl Unknown {
             }
             Self::License(name) => format!("the database does not say how many `{name}` licences there are"),
             Self::Reservation => "reservations come and go, so the database holds none".into(),
+            Self::FilterSkipped => {
+                "the cluster's submit filter was not applied, and may change or refuse the job".into()
+            }
+            Self::FilterAsks(question) => format!("the submit filter's answer depends on {}", question.describe()),
             Self::SubmitPlugin => "a submit plug-in may change or refuse the job, and no site rule describes it".into(),
             Self::HeterogeneousJob => {
                 "it is not certain that the components of a heterogeneous job fit together".into()
@@ -158,7 +166,7 @@ impl Unknown {
             Self::Groups(_) => "your access",
             Self::License(_) => "the licences",
             Self::Reservation => "the reservation",
-            Self::SubmitPlugin => "the site's rules",
+            Self::SubmitPlugin | Self::FilterSkipped | Self::FilterAsks(_) => "the site's rules",
             Self::HeterogeneousJob => "the components together",
             Self::PluginOption(_) => "plug-in options",
             Self::Unmodelled(_) => "some options",
@@ -181,7 +189,9 @@ impl Unknown {
             Self::DefaultAccount(_) => "readers.*.default_account".into(),
             Self::Groups(_) => "readers.*.groups".into(),
             Self::License(_) => "licenses".into(),
-            Self::SubmitPlugin => "site.rules".into(),
+            Self::SubmitPlugin => "site.submit_filter".into(),
+            Self::FilterAsks(question) => question.missing_fact()?.into(),
+            Self::FilterSkipped => return None,
             Self::PluginOption(name) => format!("site.options.{name}"),
             Self::Reservation | Self::HeterogeneousJob | Self::Unmodelled(_) => return None,
         })
@@ -212,7 +222,7 @@ impl Unknown {
             }
             Self::Groups(_) => kind == FaultKind::Partition,
             Self::License(_) => kind == FaultKind::License,
-            Self::SubmitPlugin => kind == FaultKind::SiteRule,
+            Self::SubmitPlugin | Self::FilterSkipped | Self::FilterAsks(_) => kind == FaultKind::SiteRule,
             Self::HeterogeneousJob => is_amount,
             Self::PluginOption(_) => kind == FaultKind::UnknownOption,
             Self::Unmodelled(_) => is_of_nodes || kind == FaultKind::InvalidValue,

@@ -24,6 +24,7 @@ mod behaviour;
 mod cluster;
 mod count;
 mod duration;
+mod filter;
 mod finding;
 mod gap;
 mod gres;
@@ -33,6 +34,7 @@ mod option_table;
 mod options;
 mod plan;
 pub mod published;
+mod question;
 mod size;
 mod submission;
 mod text;
@@ -44,6 +46,7 @@ pub use admit::{Admission, admit};
 pub use cluster::*;
 pub use count::Count;
 pub use duration::Duration;
+pub use filter::Literals;
 pub use finding::{Detail, FaultKind, Finding, Fix, Span, Verdict};
 pub use gap::{Gap, Hardware, Unknown};
 pub use gres::Gres;
@@ -57,6 +60,7 @@ pub use plan::{
     limits::{Allowance, Bound, Sharers, Totals, limits},
     plan,
 };
+pub use question::Question;
 pub use size::Size;
 pub use submission::{Submission, shell_word};
 pub use text::{ParseError, plural};

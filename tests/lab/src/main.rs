@@ -6,6 +6,7 @@ mod recording;
 mod running;
 mod score;
 mod submit;
+mod timing;
 
 use std::path::{Path, PathBuf};
 
@@ -41,6 +42,11 @@ enum Command {
         #[arg(required = true, value_name = "FOLDER")]
         folders: Vec<PathBuf>,
     },
+    /// Time the verdicts of every recording under these paths, with its submit filter and without. Build with --release
+    Time {
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
     /// The part that runs inside a lab: prints an answer for each script of a file
     #[command(hide = true)]
     Submit { scripts: PathBuf },
@@ -74,6 +80,7 @@ fn main() -> Result<()> {
             Ok(())
         }
         Command::Plans { folders } => folders.iter().try_for_each(|folder| plans::check(folder)),
+        Command::Time { paths } => timing::print(&paths),
         Command::Submit { scripts } => submit::all(&scripts),
     }
 }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use anyhow::Result;
-use slurm::{Admission, Duration, Job, Mode, Request, Size, Tres, Verdict, admit};
+use slurm::{Admission, Detail, Duration, Finding, Job, Mode, Request, Size, Tres, Verdict, admit};
 
 use crate::recording::{Answer, Recording};
 
@@ -47,7 +47,8 @@ impl Score {
             self.same_terms += usize::from(same_terms == Some(true));
             self.same_size += usize::from(same_size == Some(true));
             self.uninformed += usize::from(ours.gaps != request.gaps);
-            if !is_same || lists_jobs && [same_terms, same_size].contains(&Some(false)) {
+            if !is_same || !has_same_words(&ours, &real) || lists_jobs && [same_terms, same_size].contains(&Some(false))
+            {
                 let lines: Vec<&str> = script.script.lines().filter(|line| !line.is_empty()).collect();
                 let (script, ours) = (lines.join(" | ").replace("#SBATCH ", ""), describe(&ours));
                 self.differences.push(format!("{recording}:{}: {script}\n  Slurm: {real}\n  model: {ours}", at + 1));
@@ -102,6 +103,12 @@ fn sizes(job: &Job) -> [(&'static str, u64); 4] {
     [("cpu", job.cpus()), ("mem", memory), ("node", job.nodes()), ("gres/gpu", job.gpus())]
 }
 
+/// Whether Slurm passed on the words with which the model's submit filter refuses the job.
+fn has_same_words(ours: &Admission, real: &Answer) -> bool {
+    let is_quoted = |finding: &&Finding| finding.detail == Detail::FilterWords;
+    ours.findings.first().filter(is_quoted).is_none_or(|finding| real.detail.contains(&finding.message))
+}
+
 /// Whether the job runs where, as whom and for as long as Slurm recorded.
 fn has_same_terms(job: &Job, real: &Answer) -> bool {
     let recorded = real.job();
@@ -122,6 +129,18 @@ mod tests {
 
     fn scores(folder: &str) -> BTreeMap<String, Score> {
         by_release(&[PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(folder)], false).unwrap()
+    }
+
+    #[test]
+    fn behind_a_submit_filter_the_verdicts_and_the_filters_words_are_slurms() {
+        for filter in ["cedar", "mirror"] {
+            let scores = scores(&format!("filters/{filter}"));
+            assert!(scores.len() >= 3);
+            scores.iter().for_each(|(release, score)| assert_eq!(score.differences.join("\n\n"), "", "{release}"));
+        }
+        for (release, score) in scores("filters/rewriter") {
+            assert!(score.agreed * 100 >= score.scripts * 99 && score.refused == 0, "{release}: {score:?}");
+        }
     }
 
     #[test]

@@ -24,7 +24,9 @@ pub(super) static FOUND: LazyLock<Vec<Rule>> = LazyLock::new(|| {
     let rule = |kind: &FaultKind| Rule {
         code: format!("slurm/{}", kind.name()).leak(),
         severity: match kind {
-            FaultKind::IgnoredDirective | FaultKind::ShellVariable | FaultKind::Adjusted => Severity::Warning,
+            FaultKind::IgnoredDirective | FaultKind::ShellVariable | FaultKind::Adjusted | FaultKind::FilterNotice => {
+                Severity::Warning
+            }
             _ => Severity::Error,
         },
         explanation: vec![kind.summary()].leak(),

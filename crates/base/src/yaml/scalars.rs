@@ -3,7 +3,8 @@
 use std::str::FromStr;
 
 use slurm::{
-    Command, Count, Duration, EnforcePartLimits, Gres, HostList, ParseError, PartitionState, SelectType, Size,
+    Command, Count, Duration, EnforcePartLimits, Gres, HostList, LuaRelease, ParseError, PartitionState, SelectType,
+    Size,
 };
 
 use super::{FromYaml, Node, parsed, wrong_value};
@@ -99,5 +100,6 @@ macro_rules! read_as_words {
 
 read_as_words!(PartitionState { Up = "up", Down = "down", Drain = "drain", Inactive = "inactive" });
 read_as_words!(Command { Sbatch = "sbatch", Srun = "srun", Salloc = "salloc" });
+read_as_words!(LuaRelease { V51 = "5.1", V52 = "5.2", V53 = "5.3", V54 = "5.4" });
 read_as_words!(EnforcePartLimits { No = "no", Any = "any", All = "all" });
 read_as_words!(SelectType { ConsTres = "cons_tres", ConsRes = "cons_res", Linear = "linear" });

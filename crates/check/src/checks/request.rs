@@ -31,9 +31,11 @@ pub fn diagnostic(finding: &Finding, span: Span, cluster: Option<&ClusterData>) 
         let fate = "Slurm would queue this job and never start it";
         problem.help = Some(problem.help.take().map_or(fate.to_owned(), |help| format!("{fate}; {help}")));
     }
-    for place in finding.facts.iter().filter_map(|fact| cluster?.span_of(fact)) {
+    for (fact, place) in finding.facts.iter().filter_map(|fact| Some((fact, cluster?.span_of(fact)?))) {
+        let label =
+            if matches!(fact, Fact::Filter(_)) { "the submit filter, here" } else { "the database says so here" };
         if problem.related.len() < MOST_FACTS && problem.related.iter().all(|(known, _)| *known != place) {
-            problem.related.push((place, "the database says so here".to_owned()));
+            problem.related.push((place, label.to_owned()));
         }
     }
     problem
@@ -50,8 +52,12 @@ impl<'a> Checker<'a> {
             }
             _ => slurm::admit(cluster.map_or(&NO_CLUSTER, |cluster| &cluster.slurm), self.reader, request),
         };
-        findings.retain(|finding| *form != Form::PerhapsStep || finding.kind != FaultKind::SiteRule);
+        findings.retain(|finding| *form != Form::PerhapsStep || !finding.kind.is_of_site());
         for finding in &findings {
+            if let Some(fault) = cluster.and_then(|cluster| cluster.filter_fault(finding)) {
+                self.report(fault);
+                continue;
+            }
             let mut problem = self.explain(finding, code, place, cluster);
             if finding.facts.contains(&Fact::Partitions) {
                 problem = problem.help(self.other_home(request));

@@ -24,7 +24,7 @@ pub(super) fn cluster<'a>(
         accounts: entries(&file.accounts).map(account).collect(),
         readers: entries(&file.readers).map(reader).collect(),
         licenses: file.licenses.as_ref().map(|licenses| licenses.iter().map(license).collect()),
-        site: site(&file.site.clone().unwrap_or_default(), !items(&settings.submit_plugins).is_empty()),
+        site: site(&file.site.clone().unwrap_or_default(), items(&settings.submit_plugins)),
     }
 }
 
@@ -188,7 +188,7 @@ fn reader((name, own): (&String, &schema::Reader)) -> slurm::Reader {
     }
 }
 
-fn site(own: &schema::Site, submit_plugin: bool) -> slurm::SitePolicy {
+fn site(own: &schema::Site, plugins: &[String]) -> slurm::SitePolicy {
     let rule = |own: &schema::SiteRule| slurm::SiteRule {
         when: own.when.as_ref().map(condition).unwrap_or_default(),
         require: list(&own.require),
@@ -211,8 +211,12 @@ fn site(own: &schema::Site, submit_plugin: bool) -> slurm::SitePolicy {
         command: own.command,
         options: list(&own.options),
     };
+    let has_filter = own.submit_filter.is_some();
     slurm::SitePolicy {
-        submit_plugin,
+        // The filter accounts for one `lua`. A second is `cli_filter.lua`.
+        submit_plugin: plugins.len() > usize::from(has_filter && plugins.iter().any(|name| name.ends_with("lua"))),
+        filter: None,
+        skips_filter: has_filter,
         rules: items(&own.rules).iter().map(rule).collect(),
         routing: items(&own.routing).iter().map(route).collect(),
         options: entries(&own.options).map(option).collect(),

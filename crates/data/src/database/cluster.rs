@@ -28,6 +28,8 @@ pub struct ClusterData {
     /// The form that Slurm's rules judge. It means nothing unless [`ClusterData::is_slurm`].
     pub slurm: slurm::Cluster,
     pub(super) origin: Origin,
+    /// The files of its submit filter, with the same indices as in `slurm`.
+    pub(super) filter_sources: Vec<Arc<Source>>,
     pub(super) hidden_gpu_types: publish::Hidden,
     published: OnceLock<ClusterFile>,
     module_summary: modules::Summary,
@@ -50,6 +52,7 @@ impl ClusterData {
             groups,
             slurm,
             origin,
+            filter_sources: Vec::new(),
             hidden_gpu_types,
             published: OnceLock::new(),
             module_summary,

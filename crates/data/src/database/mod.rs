@@ -1,12 +1,14 @@
 //! The database: typed cluster files, laid over each other and cross-checked, and free-form data.
 //!
 //! A cluster passes through `layers` (three files become one), `groups` (nodes get their facts and partitions),
-//! `check` (names must exist) and `admission` (the form that `crates/slurm` judges). `publish` takes out what is hidden,
+//! `check` (names must exist) and `admission` (the form that `crates/slurm` judges), to which
+//! `filter` adds the submit filter. `publish` takes out what is hidden,
 //! for `view` and the tables.
 
 mod admission;
 mod check;
 mod cluster;
+mod filter;
 mod gpu;
 mod groups;
 mod layers;
@@ -64,7 +66,13 @@ impl Database {
         database.broken |= !faults.is_empty();
         database.has_unread_files |= !faults.is_empty();
         diagnostics.extend(faults);
+        diagnostics.extend(database.load_filters(files));
         database
+    }
+
+    /// Reads the submit filters that the clusters name, and gives what is wrong with them.
+    pub fn load_filters(&mut self, files: &Files) -> Vec<Diagnostic> {
+        self.clusters.values_mut().filter_map(|cluster| cluster.load_filter(files).err()).collect()
     }
 
     /// The YAML files under `data/`, and what could not be read.

@@ -42,6 +42,7 @@ pub(super) fn span_of(cluster: &ClusterData, fact: &Fact) -> Option<Span> {
         Fact::Association(name, position, fact) => at(&["readers", name, "accounts", &index(*position)], keys(fact)),
         Fact::Licenses => listed(&["licenses"]),
         Fact::License(name) => cluster.span_at(&["licenses", name]),
+        Fact::Filter(line) => cluster.filter_span(*line),
         Fact::SiteRule(position, fact) => at(&["site", "rules", &index(*position)], keys(fact)),
     }
 }

@@ -147,6 +147,8 @@ pub(super) fn with_stand_ins(cluster: &ClusterData, kept: &Unasked) -> ClusterFi
         })
     };
     if let Some(site) = &mut file.site {
+        // Its answers can hold users' names.
+        site.filter = None;
         if let Some(rules) = &mut site.rules {
             rules.retain_mut(|rule| applies(&mut rule.when));
         }

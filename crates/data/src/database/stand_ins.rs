@@ -64,12 +64,17 @@ pub(super) fn cluster(data: &ClusterData) -> slurm::Cluster {
     }
 
     seal_other_peoples_accounts(&mut cluster);
+    if data.publishes_filter() {
+        (cluster.site.filter, cluster.site.skips_filter) = (data.slurm.site.filter.clone(), false);
+    }
 
     // The forms need neither the options of wrappers, nor the Unix groups of whoever was imported as a reader.
     cluster.site.wrappers.clear();
     let asked_for: FxHashSet<&String> = cluster.partitions.iter().flat_map(|own| items(&own.allow_groups)).collect();
+    // A group that the published filter names is no secret.
+    let code = || cluster.site.filter.iter().flat_map(|filter| &filter.files);
     for groups in cluster.readers.iter_mut().filter_map(|reader| reader.groups.as_mut()) {
-        groups.retain(|group| asked_for.contains(group));
+        groups.retain(|group| asked_for.contains(group) || code().any(|file| file.text.contains(group)));
     }
     cluster
 }

@@ -1,12 +1,19 @@
 //! What a site adds to Slurm through plug-ins and wrappers.
 
-use slurm::{Command, Duration, Size};
+use base::diagnostic::Diagnostic;
+use base::yaml::{FromYaml, Node};
+use indexmap::IndexMap;
+use slurm::{Command, Duration, LuaRelease, Size};
 
 use super::{Named, section, words};
 
 section! {
     /// Rules that Slurm's own settings do not show.
     pub struct Site {
+        /// The cluster's `job_submit.lua`, by its path in the book. `require` finds the files beside it.
+        submit_filter: String,
+        /// What that filter finds around it, and whether it is published.
+        filter: FilterSettings,
         /// Demands on jobs. Every rule whose condition holds applies.
         rules: Vec<SiteRule>,
         /// Where a job that names no partition goes: the first route whose condition holds.
@@ -88,4 +95,39 @@ section! {
     }
 }
 
+section! {
+    /// What a submit filter finds on the controller. If it asks for anything else, its answer is unknown.
+    pub struct FilterSettings {
+        /// Whether the site holds the filter's code and these answers, for anyone to read, so that the forms can run it.
+        publish: bool,
+        /// The Lua that Slurm was built with. Left out, 5.1, and 5.4 wherever that fails.
+        lua: LuaRelease,
+        /// The text of each file that it reads, by its path on the controller.
+        files: IndexMap<String, String>,
+        /// The files that it looks for and that do not exist.
+        missing_files: Vec<String>,
+        /// What each command that it runs gives, by the whole command line.
+        commands: IndexMap<String, CommandReply>,
+        /// Every environment variable that it finds set, in the controller or in a job.
+        environment: IndexMap<String, String>,
+        /// The folder that readers submit jobs from.
+        directory: String,
+    }
+}
+
+section! {
+    /// What a command gives. One text stands for its output.
+    pub struct CommandReply or output_alone {
+        /// What it prints.
+        output: String,
+        /// Its exit status. Left out, 0.
+        status: u32,
+    }
+}
+
+fn output_alone(node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<CommandReply> {
+    Some(CommandReply { output: String::from_yaml(node, diagnostics), status: None })
+}
+
 words!(Command);
+words!(LuaRelease);

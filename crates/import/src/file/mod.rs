@@ -123,7 +123,10 @@ impl Import {
         let (mut sources, _) = Database::sources(&self.files);
         sources.retain(|source| source.path() != self.path());
         sources.push(Source::new(self.path(), self.text()?));
-        Ok(Database::from_sources(sources, diagnostics))
+        let mut database = Database::from_sources(sources, diagnostics);
+        // What is wrong with a filter is no fault of the import.
+        database.load_filters(&self.files);
+        Ok(database)
     }
 
     /// What is wrong with the hand-written file, given the new facts: entries that match nothing, above all.

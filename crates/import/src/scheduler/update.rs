@@ -1,7 +1,7 @@
 //! One `import slurm`, from its input to the file's new facts.
 
 use anyhow::{Result, bail};
-use data::schema::{ClusterFile, entries};
+use data::schema::{ClusterFile, entries, items};
 use data::{ClusterData, Database};
 use slurm::HostList;
 
@@ -23,6 +23,7 @@ pub fn import(input: &Input, user: Option<&str>, import: &mut Import, log: &mut 
     agreement::ensure_across_forms(&records, &import.cluster, &import.facts)?;
     let has_gap = gaps::note(&records, &import.facts, log);
     keep_hidden(&records, &before, import);
+    note_submit_filter(import, log);
 
     if records.is_live && !has_gap {
         import.evidence = Evidence::Whole;
@@ -61,6 +62,24 @@ fn identify(records: &Records, import: &mut Import, log: &mut Log) -> Result<()>
         import.facts.scheduler_name = Some(own.clone());
     }
     Ok(())
+}
+
+/// A filter can hold users' names, so it is for an administrator to copy.
+fn note_submit_filter(import: &Import, log: &mut Log) {
+    let mut plugins = import.facts.settings.iter().flat_map(|settings| items(&settings.submit_plugins));
+    let lacks_filter = || {
+        let database = Database::load(&import.files, &mut Vec::new());
+        let site = database.clusters.get(&import.cluster).and_then(|cluster| cluster.facts.site.as_ref());
+        site.is_none_or(|site| site.submit_filter.is_none() && site.rules.is_none() && site.routing.is_none())
+    };
+    if plugins.any(|name| name.ends_with("lua")) && lacks_filter() {
+        let name = &import.cluster;
+        log.note(format!(
+            "this cluster has a Lua submit filter, which is not copied since it can hold users' names. To check examples \
+             against it, copy `job_submit.lua` and the files that it requires to `filters/{name}/`, and put \
+             `site: {{submit_filter: filters/{name}/job_submit.lua}}` in data/clusters/{name}.yaml"
+        ));
+    }
 }
 
 /// Lists the nodes that no partition hides any longer, though nothing says that they have become public.

@@ -106,7 +106,7 @@ fn source(fact: &Fact, cluster: &slurm::Cluster) -> Vec<Part> {
         _ if is_hardware(fact) => "The nodes",
         Fact::Partition(..) | Fact::Qos(..) => "The partition",
         Fact::Account(..) | Fact::Association(..) | Fact::Reader(..) => "Your account",
-        Fact::SiteRule(..) => "A site rule",
+        Fact::SiteRule(..) | Fact::Filter(_) => "A site rule",
         _ => "The scheduler's settings",
     };
     vec![Part::text(words)]

@@ -5,6 +5,7 @@ mod git;
 mod names;
 
 use base::files::{self, Exclusions, Files};
+use data::{ClusterData, Database};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use template::FrontMatter;
@@ -18,6 +19,8 @@ use crate::routes::{Route, Routes};
 pub enum Hold {
     /// It holds a private key.
     PrivateKey,
+    /// It is a cluster's submit filter, which can hold users' names.
+    SubmitFilter,
     /// A web server would ask who its reader is.
     AccessRule,
     /// MkDocs would encrypt it.
@@ -56,13 +59,14 @@ pub struct Restrictions {
 impl Hold {
     /// Whether a link shows that the author means the file to be published after all.
     pub(crate) fn yields_to_link(&self) -> bool {
-        !matches!(self, Self::PrivateKey | Self::AccessRule | Self::Password | Self::Draft)
+        !matches!(self, Self::PrivateKey | Self::SubmitFilter | Self::AccessRule | Self::Password | Self::Draft)
     }
 
     /// The reason in a few words.
     pub fn label(self) -> &'static str {
         match self {
             Self::PrivateKey => "private key",
+            Self::SubmitFilter => "submit filter",
             Self::AccessRule => "protected by .htaccess",
             Self::Password => "protected by a password",
             Self::Draft => "draft",
@@ -78,6 +82,7 @@ impl Hold {
     pub(crate) fn predicate(self) -> String {
         match self {
             Self::PrivateKey => "holds a private key".to_owned(),
+            Self::SubmitFilter => "is part of a submit filter, which is private".to_owned(),
             Self::AccessRule => "lies under an access rule in `.htaccess`, which gresbook cannot keep".to_owned(),
             Self::Password => "has a password, which gresbook cannot keep".to_owned(),
             Self::Draft => "is a draft".to_owned(),
@@ -88,6 +93,7 @@ impl Hold {
     pub(crate) fn remedy(self) -> &'static str {
         match self {
             Self::PrivateKey => "take the key out of the book, and replace it if it has ever been published",
+            Self::SubmitFilter => "if anyone may read it, set `site.filter.publish` in the cluster's file",
             Self::AccessRule => "publish those pages as a book of their own, with `.htaccess` in its output folder",
             Self::Password => "publish those pages as a book of their own, behind your web server's password",
             Self::Draft => "finish the draft, or take the links to it out until then",
@@ -98,16 +104,25 @@ impl Hold {
 
 impl Holds {
     /// Looks at the name, place and permissions of every route's file, and inside those that are copied.
-    pub fn find(files: &Files, routes: &Routes, config: &Config, restrictions: &Restrictions) -> Self {
+    pub fn find(
+        files: &Files,
+        routes: &Routes,
+        config: &Config,
+        restrictions: &Restrictions,
+        database: &Database,
+    ) -> Self {
         if restrictions.are_off {
             return Self::default();
         }
         let (access, ignored) = rayon::join(|| Access::of(files, routes), || git::ignored(files, routes));
+        let private = database.clusters.values().filter(|cluster| !cluster.publishes_filter());
+        let filters = Vec::from_iter(private.flat_map(ClusterData::filter_paths));
         let hold_on = |route: &Route, is_page: bool| {
             let source = route.source.as_str();
             let path = files::below(source, &routes.folder);
             let holds = [
                 (!is_page && files::file_holds_private_key(&files.root().join(source))).then_some(Hold::PrivateKey),
+                filters.contains(&source).then_some(Hold::SubmitFilter),
                 access.has_rule_for(source).then_some(Hold::AccessRule),
                 restrictions.drafts.has(path).then_some(Hold::Draft),
                 access.is_private(source).then_some(Hold::NotReadable),

@@ -66,13 +66,14 @@ impl Site {
             book.config.absolute_url("").map(|_| ("sitemap.xml", Output::Sitemap)),
         ];
         let redirects = book.links.redirects.keys().map(|path| (path.as_str(), Output::Redirect));
-        let has_forms = self.pages.iter().any(|page| !page.form_clusters.is_empty());
-        let theme = book.theme.assets.paths(has_forms).map(|path| (path, Output::Theme));
+        let form_clusters = || self.pages.iter().flat_map(|page| &page.form_clusters);
+        let runs_filter = form_clusters().filter_map(|name| Some(book.database.clusters.get(name)?.publishes_filter()));
+        let theme = book.theme.assets.paths(runs_filter).map(|path| (path, Output::Theme));
         let markdown = (0..routes.pages.len()).map(|page| (routes.markdown_output(page), Output::Markdown(page)));
         let generated = single.into_iter().flatten().chain(redirects).chain(theme).chain(markdown);
         let targets = (0..routes.pages.len()).map(Target::Page).chain((0..routes.assets.len()).map(Target::Asset));
         let content = targets.map(|target| (routes.get(target).output(), Output::Content(target)));
-        let facts = self.pages.iter().flat_map(|page| &page.form_clusters).filter_map(|name| {
+        let facts = form_clusters().filter_map(|name| {
             Some((directive::facts_path(name), Output::Facts(book.database.clusters.get_index_of(name)?)))
         });
         generated.map(|(path, output)| (path.to_owned(), output)).chain(facts).chain(content).collect()

@@ -46,7 +46,7 @@ impl Blocks<'_> {
         }
         self.note(theme::FORMS);
         self.form_clusters.extend(form.facts.is_some().then(|| form.cluster.clone()));
-        self.render(form.template, &Shown { form, module: self.theme.assets.url("slurm", "wasm") })
+        self.render(form.template, &Shown { form, module: self.theme.assets.module_url(form.runs_filter) })
     }
 
     fn render(&mut self, name: &'static str, block: &impl Serialize) -> String {

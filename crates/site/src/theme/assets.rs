@@ -17,6 +17,8 @@ const JOINED: [(&str, &str, &[&str]); 4] = [
     (FORMS, "css", &["forms/"]),
     (FORMS, "js", &["forms/", "scripts/common.js"]),
 ];
+/// The module that judges jobs for the forms, and the larger one that also runs submit filters.
+const MODULES: [&str; 2] = ["slurm", "slurm-lua"];
 /// What stands round joined scripts, to give them a scope of their own.
 const SCOPE: [&str; 2] = ["(() => {\n\"use strict\";\n", "\n})();\n"];
 
@@ -57,9 +59,17 @@ impl Assets {
         self.files.insert(path, content);
     }
 
-    /// The paths to publish. The large module that judges jobs is among them only if `has_forms`.
-    pub fn paths(&self, has_forms: bool) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str).filter(move |path| has_forms || *path != format!("{ADDRESS}/slurm.wasm"))
+    /// The paths to publish. The modules are large, so only those are among them that some form needs: `forms` says of
+    /// each whether it runs a submit filter.
+    pub fn paths(&self, forms: impl Iterator<Item = bool>) -> impl Iterator<Item = &str> {
+        let mut unused = MODULES.map(|name| Some(format!("{ADDRESS}/{name}.wasm")));
+        forms.for_each(|runs_filter| unused[usize::from(runs_filter)] = None);
+        self.files.keys().filter(move |path| !unused.iter().flatten().any(|other| other == *path)).map(String::as_str)
+    }
+
+    /// The URL of the module that a form needs.
+    pub(crate) fn module_url(&self, runs_filter: bool) -> Option<String> {
+        self.url(MODULES[usize::from(runs_filter)], "wasm")
     }
 
     /// The URL, from the top of the site, of `name.extension` if the theme has it.

@@ -121,7 +121,11 @@ fn imply_tasks(shape: &mut Shape) -> Result<(), Finding> {
 fn check_companions(shape: &mut Shape) -> Result<(), Finding> {
     let component = shape.component;
     let given = |name| component.get(name).is_some();
-    if given(Opt::CpusPerGpu) && given(Opt::CpusPerTask) && !shape.version.has(Behaviour::EarlyCpuOptionConflict) {
+    if given(Opt::CpusPerGpu)
+        && given(Opt::CpusPerTask)
+        && component.cpus.is_none()
+        && !shape.version.has(Behaviour::EarlyCpuOptionConflict)
+    {
         let message = "`--cpus-per-gpu` cannot be used with `--cpus-per-task`";
         return Err(conflict(shape, message, &[Opt::CpusPerGpu, Opt::CpusPerTask]).help("keep one of them"));
     }

@@ -31,7 +31,7 @@ pub(crate) fn find(trials: &Trials, in_page: bool, gaps: &mut Vec<Gap>) {
     finder.identity(in_page);
     finder.names(unconfirmed_hosts);
     if search.cluster.site.is_opaque() {
-        finder.note(Unknown::SubmitPlugin, &[]);
+        finder.note(if search.cluster.site.skips_filter { Unknown::FilterSkipped } else { Unknown::SubmitPlugin }, &[]);
     }
 }
 

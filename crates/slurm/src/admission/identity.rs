@@ -128,10 +128,14 @@ impl<'a> Identity<'a> {
         }))
     }
 
-    pub(crate) fn default_qos(&self) -> Option<&'a str> {
+    pub(super) fn stated_default_qos(&self) -> Option<&'a str> {
         let own = self.model.and_then(|(_, own)| own.default_qos.as_deref());
         let above = || self.lineage.iter().find_map(|account| account.default_qos.as_deref());
-        own.or(self.reader.default_qos.as_deref()).or_else(above).or_else(|| match self.allowed_qos()?.0 {
+        own.or(self.reader.default_qos.as_deref()).or_else(above)
+    }
+
+    pub(crate) fn default_qos(&self) -> Option<&'a str> {
+        self.stated_default_qos().or_else(|| match self.allowed_qos()?.0 {
             [only] => Some(only.as_str()),
             list => holds(list, "normal").then_some("normal"),
         })

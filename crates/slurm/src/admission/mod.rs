@@ -1,5 +1,6 @@
 //! Slurm's verdict on a request, as a function of the cluster and the request alone.
 //!
+//! `screen` puts the request through the submit filter.
 //! `shape` and `demand` size the job from its options, and `names` checks it against the whole cluster. `search` then
 //! picks partitions, accounts and QOS, and each `trial` applies `access`, `site`, `policy` and `choice`.
 //! That takes Slurm's own nodes from `selection`, or any that would do from `fit` and `placement`.
@@ -10,7 +11,7 @@ mod choice;
 mod demand;
 mod fit;
 pub(crate) mod gaps;
-pub(crate) mod heterogeneous;
+mod heterogeneous;
 mod identity;
 mod job;
 mod lack;
@@ -21,6 +22,7 @@ mod placement;
 pub(crate) mod policy;
 mod quirks;
 mod roll;
+mod screen;
 mod search;
 mod selection;
 mod shape;
@@ -33,6 +35,7 @@ pub(crate) use {
     fit::offers,
     identity::Pick,
     needs::Needs,
+    screen::{ANY_TEXT, Edit, Effort, amounts},
     search::Search,
     shape::Memory,
     trial::{Groups, Trial, groups, groups_by_partition},
@@ -64,12 +67,15 @@ pub(crate) struct Judge<'a> {
 impl Judge<'_> {
     /// What each component gets, or the errors.
     pub(crate) fn jobs(self, request: &Request) -> Result<Vec<Job>, Vec<Finding>> {
-        let (mut findings, jobs) = self.judge(request, |_| {});
-        heterogeneous::judge(self, request, &mut findings);
+        let screened = self.screen(request, Effort::Search);
+        let (mut findings, jobs) = screened.judge(self, |_| {});
+        screened.judge_together(self, &mut findings);
         findings.retain(Finding::is_error);
         if findings.is_empty() { Ok(jobs) } else { Err(findings) }
     }
 
+    /// Judges a request that has been through [`Judge::screen`].
+    ///
     /// The findings, which start with the request's own, and the job of each component that could run.
     /// `review` sees each component's trials, for the work that is too dear to do in every probe.
     pub(crate) fn judge(self, request: &Request, mut review: impl FnMut(Trials)) -> (Vec<Finding>, Vec<Job>) {

@@ -76,6 +76,19 @@ impl<'a> Shape<'a> {
         stated_version: Option<Version>,
         findings: &mut Vec<Finding>,
     ) -> Self {
+        let mut shape = Self::as_sent(request, component, stated_version, findings);
+        shape.cpus = component.cpus.unwrap_or(shape.cpus);
+        shape.count_cpus();
+        shape
+    }
+
+    /// As far as the command works it out, which is what a submit filter sees.
+    pub(super) fn as_sent(
+        request: &Request,
+        component: &'a Component,
+        stated_version: Option<Version>,
+        findings: &mut Vec<Finding>,
+    ) -> Self {
         let version = stated_version.unwrap_or(Version::NEWEST);
         let number = |name| component.number(name);
         let is_placeholder = |name: &Opt| match component.value(*name) {
@@ -129,7 +142,6 @@ impl<'a> Shape<'a> {
             findings.push(finding);
             shape.vague = true;
         }
-        shape.count_cpus();
         shape
     }
 
@@ -194,8 +206,14 @@ impl<'a> Shape<'a> {
             let from_layout = layout.into_iter().flatten().fold(1, u64::saturating_mul);
             tasks = nodes.saturating_mul(self.tasks_per_node.unwrap_or(if is_set { from_layout } else { 1 }));
             self.tasks = Some(tasks).filter(|_| is_set && !self.is_open(Opt::Nodes) && !self.is_open(Opt::Ntasks));
+        } else if self.component.cpus.is_some() {
+            // A submit filter has resized the job, after the command made its nodes suit its tasks.
         } else if let (Some(tasks), Some(min)) = (self.tasks, self.min_nodes) {
             self.max_nodes = self.max_nodes.map(|max| max.min(tasks));
+            if self.node_counts.last().is_some_and(|most| *most > tasks) {
+                // The controller drops a list of counts that reaches past the most nodes.
+                self.node_counts = &[];
+            }
             if command == Command::Srun && !self.version.has(Behaviour::SrunKeepsTasksPerNode) {
                 // This srun drops a count per node that does not match.
                 self.tasks_per_node.take_if(|each| *each != tasks / min.max(1));

@@ -37,14 +37,17 @@ pub enum Fact {
     License(String),
     /// A part of the site rule with this index.
     SiteRule(usize, SiteRuleFact),
+    /// A line of the submit filter.
+    Filter(super::FilterLine),
 }
 
 impl Fact {
-    /// Whether it is a limit on each node of a job.
-    pub(crate) fn is_per_node(&self) -> bool {
+    /// Whether it is a limit on each node of a job, or code that could be.
+    pub(crate) fn may_be_per_node(&self) -> bool {
         matches!(
             self,
-            Self::Qos(_, LimitFact::PerNode(_))
+            Self::Filter(_)
+                | Self::Qos(_, LimitFact::PerNode(_))
                 | Self::Partition(_, PartitionFact::Limit(LimitFact::PerNode(_)))
                 | Self::Account(_, AccessFact::Limit(LimitFact::PerNode(_)))
                 | Self::Association(_, _, AccessFact::Limit(LimitFact::PerNode(_)))

@@ -5,6 +5,7 @@
 
 mod accounting;
 mod fact;
+mod filter;
 mod nodes;
 mod partition;
 mod settings;
@@ -12,7 +13,7 @@ mod site;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{accounting::*, fact::*, nodes::*, partition::*, settings::*, site::*};
+pub use self::{accounting::*, fact::*, filter::*, nodes::*, partition::*, settings::*, site::*};
 use crate::Version;
 
 /// One Slurm cluster.

@@ -1,15 +1,21 @@
 //! What a site adds to Slurm through plug-ins and wrappers.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Duration, Size};
+use crate::{Duration, Size, SubmitFilter};
 
 /// Rules that Slurm's own settings do not show.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SitePolicy {
-    /// Whether `JobSubmitPlugins` or `CliFilterPlugins` is set, so that Slurm's defaults may not be what jobs get.
+    /// Whether a plug-in other than the filter may change jobs, so that Slurm's defaults may not be what they get.
     pub submit_plugin: bool,
+    /// The site's `job_submit.lua`. Jobs meet it before the rules below.
+    pub filter: Option<Arc<SubmitFilter>>,
+    /// Whether there is such a filter, which is broken or private and so left out.
+    pub skips_filter: bool,
     /// Demands on jobs. Every rule whose condition holds applies.
     pub rules: Vec<SiteRule>,
     /// Where a job that names no partition goes: the first route whose condition holds.
@@ -24,7 +30,7 @@ impl SitePolicy {
     /// Whether a plug-in changes jobs in ways that no rule here describes, so that a verdict which rests on a default
     /// is in doubt.
     pub fn is_opaque(&self) -> bool {
-        self.submit_plugin && self.rules.is_empty() && self.routing.is_empty()
+        self.skips_filter || self.submit_plugin && self.rules.is_empty() && self.routing.is_empty()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Options that cannot be given together, or by an ordinary user, whatever their values.
 
-use super::Component;
+use super::{Component, JobOption};
 use crate::{FaultKind, Finding, OptionName as Opt, Verdict, Version, behaviour::Behaviour};
 
 /// Each pair, and the behaviour that rules it out where only some releases do.
@@ -56,6 +56,14 @@ pub(super) fn check(component: &Component, version: Version, findings: &mut Vec<
             finding.verdict = Verdict::Accepted;
             finding.help = Some("Slurm ignores the hint here, since another option lays the tasks out".into());
         }
+    }
+    // `--res` is short for `--reservation`, and one letter from `--gres`.
+    let asks_for_gpus = |option: &&JobOption| option.value.as_deref().is_some_and(|name| name.starts_with("gpu:"));
+    if let Some(option) = component.get(Opt::Reservation).filter(asks_for_gpus) {
+        let name = option.value.as_deref().unwrap_or_default();
+        let finding =
+            Finding::rejected(FaultKind::InvalidValue, format!("Slurm looks for a reservation named `{name}`"));
+        findings.push(finding.at(&option.span).help(format!("to ask for GPUs, write `--gres={name}`")));
     }
     for option in FOR_ADMINISTRATORS.iter().filter_map(|name| component.get(*name)) {
         let message = format!("only administrators may use `--{}`", option.name);

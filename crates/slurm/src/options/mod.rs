@@ -107,6 +107,8 @@ impl JobOption {
 pub struct Component {
     /// In the order given, after those that it inherits from the component before it.
     pub options: Vec<JobOption>,
+    /// The CPUs in all, where a submit filter has left them at odds with the options.
+    pub(crate) cpus: Option<u64>,
 }
 
 impl Component {
@@ -163,6 +165,13 @@ impl Component {
             || self.text(Opt::CpuBind).is_some_and(|binding| !matches!(binding, "v" | "verbose"))
     }
 
+    /// Whether it has options that exclude each other.
+    pub(crate) fn has_conflict(&self, version: Version) -> bool {
+        let mut findings = Vec::new();
+        conflicts::check(self, version, &mut findings);
+        !findings.is_empty()
+    }
+
     /// Points a finding at whichever of these options were given.
     pub(crate) fn blame(&self, mut finding: Finding, names: &[Opt]) -> Finding {
         finding.spans.extend(names.iter().filter_map(|name| self.get(*name)).map(|option| option.span.clone()));
@@ -183,7 +192,7 @@ impl Component {
             Opt::Time,
             Opt::TimeMin,
         ];
-        Self { options: INHERITED.iter().filter_map(|name| self.get(*name)).cloned().collect() }
+        Self { options: INHERITED.iter().filter_map(|name| self.get(*name)).cloned().collect(), cpus: None }
     }
 }
 
@@ -220,12 +229,15 @@ pub struct Request {
     /// The options that come from another scheduler's directives: where each stands, and how Slurm spells it.
     pub(crate) translated: Vec<(Span, String)>,
     pub(crate) skipped: Option<Box<Skipped>>,
+    /// The script's text, where there is a submit filter to read it.
+    pub(crate) script: Option<String>,
 }
 
 impl Request {
     /// Reads a batch script. The cluster gives the release and the site's extra options; its default value will do.
     pub fn from_script(script: &str, cluster: &Cluster, mode: Mode) -> Self {
         let (mut request, lines) = Self::read_script(script, cluster, mode, false);
+        request.script = cluster.site.filter.as_ref().map(|_| script.into());
         if !lines.is_empty() {
             let skipped = Skipped { lines, as_meant: Self::read_script(script, cluster, mode, true).0 };
             request.findings.extend(skipped.faults_among(skipped.as_meant.findings.clone()));

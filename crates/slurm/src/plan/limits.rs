@@ -11,7 +11,7 @@ use super::{
     usual,
 };
 use crate::{
-    Cluster, Duration, Fact, Finding, LimitFact, OptionName as Opt, PartitionFact, Reader, Size,
+    Cluster, Duration, Fact, FilterLine, Finding, LimitFact, OptionName as Opt, PartitionFact, Reader, Size,
     admission::policy::{GROUP, MINIMUM, Owner, PER_ACCOUNT, PER_USER, Scope},
 };
 
@@ -103,11 +103,15 @@ fn measure(probe: &Probe, smallest: &Plan) -> Allowance {
     let (gpus, gpus_per_node) = (probe.most_gpus(), probe.most_gpus_per_node());
     let needs_gpus = probe.gpu_type.is_some() || Demands::of(probe, &[]).gpus > 0;
     let least: Vec<Setting> = needs_gpus.then(|| probe.gpus_per_node(1)).into_iter().collect();
-    let search =
-        |base: &[Setting], name: Opt| probe.largest(BOUNDLESS, |amount| [base, &[(name, amount.to_string())]].concat());
+    let search = |base: &[Setting], name: Opt| {
+        let found = probe.largest(BOUNDLESS, |amount| [base, &[(name, amount.to_string())]].concat());
+        // A filter that takes no such option gives the job an amount of its own choosing.
+        found.filter(|(most, _)| *most > 0 || !probe.has_filter())
+    };
     // Where the site ties CPUs and memory to GPUs, the most of them comes with the most GPUs.
     let rules = &probe.cluster.site.rules;
-    let is_tied = rules.iter().any(|rule| rule.max_cpus_per_gpu.is_some() || rule.max_memory_per_gpu.is_some());
+    let is_tied = probe.has_filter()
+        || rules.iter().any(|rule| rule.max_cpus_per_gpu.is_some() || rule.max_memory_per_gpu.is_some());
     let most = |found: &Option<(u64, Finding)>| found.as_ref().map(|(gpus, _)| *gpus).filter(|gpus| *gpus > 0);
     let node_base =
         most(&gpus_per_node).filter(|_| is_tied).map_or(least.clone(), |gpus| vec![probe.gpus_per_node(gpus)]);
@@ -118,7 +122,10 @@ fn measure(probe: &Probe, smallest: &Plan) -> Allowance {
         fact: Some(Fact::Partition(partition.into(), PartitionFact::MaxTime)),
     });
     let time = bound(search(&least, Opt::Time), Duration::from_minutes).or(unlimited);
-    let default_time = probe.partition.and_then(|name| probe.cluster.partition(name)?.default_time);
+    let default_time = match probe.filter_sets(&least, Opt::Time) {
+        true => probe.ask(&least).ok().and_then(|job| job.time),
+        false => probe.partition.and_then(|name| probe.cluster.partition(name)?.default_time),
+    };
     let one_gpu = Wish { gpus: Some(Amount::Exactly(1)), ..probe.wish.clone() };
     let charge = |charge| match most(&gpus) {
         Some(_) => plan_as(Probe { wish: &one_gpu, ..probe.clone() }).ok()?.job.hourly_charge,
@@ -138,7 +145,7 @@ fn measure(probe: &Probe, smallest: &Plan) -> Allowance {
         memory_per_node: bound(search(&node_base, Opt::Mem), Size::from_mib),
         ..Allowance::default()
     };
-    probe.inspect(&least, |trial| {
+    probe.inspect_filtered(&least, |trial| {
         let mut kinds: Vec<&str> = probe.gpu_types().collect();
         if trial.groups.iter().any(|(_, group)| group.gres.is_none()) {
             kinds.extend(trial.policy.capped_gpu_types());
@@ -156,6 +163,10 @@ fn measure(probe: &Probe, smallest: &Plan) -> Allowance {
         };
         let least = of_gpus(&MINIMUM).into_iter().max_by_key(|(.., value)| *value);
         allowance.min_gpus = least.map(|(owner, fact, value)| Bound { value, fact: Some(owner.fact(fact)) });
+        let value = Demands::gpus_of_filter(probe);
+        if value > allowance.min_gpus.as_ref().map_or(0, |least| least.value) {
+            allowance.min_gpus = Some(Bound { value, fact: Some(Fact::Filter(FilterLine::default())) });
+        }
         allowance.total_gpus = totals([&PER_USER, &PER_ACCOUNT, &GROUP].map(of_gpus).concat());
         allowance.running_jobs = totals(trial.policy.job_limits(false));
         allowance.submitted_jobs = totals(trial.policy.job_limits(true));

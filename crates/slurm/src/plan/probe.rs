@@ -5,7 +5,7 @@ use std::fmt::Display;
 use crate::{
     Cluster, Command, Component, Duration, Fact, Finding, Job, Mode, OptionName as Opt, Partition, Reader, Request,
     SelectType, Wish, Word,
-    admission::{self, Groups, Judge, Trial},
+    admission::{self, Edit, Effort, Groups, Judge, Trial},
 };
 
 /// More than any real limit. A job that may have this much has no known limit.
@@ -66,7 +66,7 @@ impl<'a> Probe<'a> {
             let defaults = trials.next();
             Some(defaults.into_iter().chain(trials.filter(is_public)).map(fix).collect())
         };
-        self.with_trials(&[], list).unwrap_or_default()
+        self.with_trials(&self.request(&[]), list).unwrap_or_default()
     }
 
     /// The wish's own options.
@@ -101,7 +101,34 @@ impl<'a> Probe<'a> {
 
     /// Whether `--gpus` can be used.
     pub(super) fn counts_gpus_per_job(&self) -> bool {
+        let is_barred =
+            || self.ask(&[(Opt::Gpus, self.typed(1))]).is_err() && self.ask(&[self.gpus_per_node(1)]).is_ok();
         self.cluster.settings.select_type.is_none_or(|select| select == SelectType::ConsTres)
+            && !(self.has_filter() && is_barred())
+    }
+
+    pub(super) fn has_filter(&self) -> bool {
+        self.admission().has_filter()
+    }
+
+    /// Whether the submit filter, if there is one, leaves some way to run a job with these options.
+    pub(super) fn filter_allows(&self, settings: &[Setting]) -> bool {
+        !self.has_filter() || self.ask(settings).is_ok()
+    }
+
+    /// What the submit filter needs a job with these options to add or leave out.
+    pub(super) fn filter_needs(&self, settings: &[Setting]) -> Vec<Edit> {
+        if self.has_filter() {
+            self.admission().screen(&self.question(settings), Effort::Search).edits
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Whether the submit filter sets this option for a job with these others.
+    pub(super) fn filter_sets(&self, settings: &[Setting], name: Opt) -> bool {
+        let changes = || self.admission().screen(&self.question(settings), Effort::Search).changes;
+        self.has_filter() && changes().iter().any(|change| change.drops.contains(&name))
     }
 
     /// The options that say where and as whom the job runs, then `settings`, then the wish's own.
@@ -135,16 +162,25 @@ impl<'a> Probe<'a> {
 
     /// Whether some job with these options could run.
     pub(super) fn ask(&self, settings: &[Setting]) -> Result<Job, Vec<Finding>> {
-        // Which options a site wants is a matter for the finished request, and no limit on its size.
-        let mut request = self.request(settings);
-        request.is_probe = true;
-        self.judge(&request)
+        self.judge(&self.question(settings))
+    }
+
+    fn question(&self, settings: &[Setting]) -> Request {
+        // Which options a site's rules want is a matter for the finished request, and no limit on its size.
+        Request { is_probe: true, ..self.request(settings) }
     }
 
     /// The largest amount up to `ceiling` that could run, and what forbids one more. `None` when there is no such limit.
     pub(super) fn largest(&self, ceiling: u64, settings: impl Fn(u64) -> Vec<Setting>) -> Option<(u64, Finding)> {
         let refusal = |amount| self.ask(&settings(amount)).err().map(|mut findings| findings.swap_remove(0));
         let (mut fits, mut fails, mut why) = (0, ceiling, refusal(ceiling)?);
+        if self.has_filter() && refusal(1).is_some() {
+            // A filter may have a lower limit too, or take only one amount, which the climb would pass over.
+            let (least, gpus) = (settings(1), self.inspect(&settings(1), |trial| trial.shape.gpus()).unwrap_or(0));
+            let amounts =
+                least.last().map(|(name, _)| admission::amounts(self.cluster, *name, gpus)).unwrap_or_default();
+            fits = amounts.into_iter().find(|amount| *amount < ceiling && refusal(*amount).is_none()).unwrap_or(0);
+        }
         while fits + 1 < fails {
             // Most limits are small, so the search climbs from below.
             let amount = (fits * 4 + 4).min(fits + (fails - fits) / 2);
@@ -158,17 +194,27 @@ impl<'a> Probe<'a> {
 
     fn with_trials<T>(
         &self,
-        settings: &[Setting],
+        request: &Request,
         look: impl FnOnce(&mut dyn Iterator<Item = Trial>) -> Option<T>,
     ) -> Option<T> {
         let unlisted = Partition::default();
         let partition = self.partition.and_then(|name| self.cluster.partition(name)).unwrap_or(&unlisted);
-        self.admission().inspect(&self.request(settings), partition, look)
+        self.admission().inspect(request, partition, look)
     }
 
     /// Looks at the rules that apply to a job with these options.
     pub(super) fn inspect<T>(&self, settings: &[Setting], look: impl FnOnce(&Trial) -> T) -> Option<T> {
-        self.with_trials(settings, |trials| trials.next().map(|trial| look(&trial)))
+        self.with_trials(&self.request(settings), |trials| trials.next().map(|trial| look(&trial)))
+    }
+
+    /// The same, under the account and QOS that the submit filter leaves the job with.
+    pub(super) fn inspect_filtered<T>(&self, settings: &[Setting], look: impl FnOnce(&Trial) -> T) -> Option<T> {
+        if !self.has_filter() {
+            return self.inspect(settings, look);
+        }
+        let request = self.question(settings);
+        let screened = self.admission().screen(&request, Effort::Search);
+        self.with_trials(&screened.request, |trials| trials.next().map(|trial| look(&trial)))
     }
 
     /// The most GPUs in one job, and what forbids one more.
@@ -178,7 +224,7 @@ impl<'a> Probe<'a> {
         let total = |count: u64| nodes.clone().into_iter().chain([(Opt::Gpus, self.typed(count.max(least)))]).collect();
         let in_all = if self.counts_gpus_per_job() { Some(self.largest(BOUNDLESS, total)?) } else { None };
         // Slurm holds `--gpus` to a limit per node as if the job had one node, so stating the nodes may allow more.
-        if in_all.as_ref().is_some_and(|(_, why)| !why.facts.iter().any(Fact::is_per_node)) {
+        if in_all.as_ref().is_some_and(|(_, why)| !why.facts.iter().any(Fact::may_be_per_node)) {
             return in_all;
         }
         let (on_node, why) = self.most_gpus_per_node()?;
@@ -200,6 +246,6 @@ impl<'a> Probe<'a> {
     pub(super) fn most_gpus_per_node(&self) -> Option<(u64, Finding)> {
         let knows_nodes = self.groups.iter().all(|(_, group)| group.gres.is_some());
         let found = self.largest(BOUNDLESS, |count| vec![self.gpus_per_node(count)]);
-        found.filter(|(most, why)| *most <= 1 || knows_nodes || why.facts.iter().any(Fact::is_per_node))
+        found.filter(|(most, why)| *most <= 1 || knows_nodes || why.facts.iter().any(Fact::may_be_per_node))
     }
 }

@@ -7,6 +7,8 @@ use super::{
 use crate::{
     Duration, Finding, NodeGroup, OptionName as Opt, SiteRule, Size,
     admission::{Memory, Needs, Trial, offers, policy::MINIMUM, site},
+    options::GPU_OPTIONS,
+    text::digits,
 };
 
 /// The minutes that a plan asks for when neither the wish nor the partition says.
@@ -28,7 +30,16 @@ pub(super) struct Demands {
 impl Demands {
     /// The demands on a job with these options.
     pub(super) fn of(probe: &Probe, settings: &[Setting]) -> Self {
-        probe.inspect(settings, Self::in_trial).unwrap_or_default()
+        let mut demands = probe.inspect_filtered(settings, Self::in_trial).unwrap_or_default();
+        demands.gpus = demands.gpus.max(Self::gpus_of_filter(probe));
+        demands
+    }
+
+    /// The GPUs without which the submit filter lets no job through.
+    pub(super) fn gpus_of_filter(probe: &Probe) -> u64 {
+        let needs = probe.filter_needs(&[]);
+        let counts = needs.iter().filter(|(name, _)| GPU_OPTIONS.contains(name));
+        counts.filter_map(|(_, value)| digits(value.as_deref()?.rsplit(':').next()?)).max().unwrap_or(0)
     }
 
     fn in_trial(trial: &Trial) -> Self {
@@ -76,6 +87,11 @@ pub(super) fn arrangements(probe: &Probe, gpus: u64, fixed: &[Setting], least_no
         let forms = [even, total.clone()].into_iter().flatten().map(Some).chain((gpus == 0).then_some(None));
         arrangements.extend(forms.map(|form| [(Opt::Nodes, nodes.to_string())].into_iter().chain(form).collect()));
     }
+    if probe.has_filter() && probe.wish.nodes.is_none() {
+        // A filter may take no count of nodes.
+        let forms = [Some(probe.gpus_per_node(gpus)), total].into_iter().flatten().filter(|_| gpus > 0);
+        arrangements.extend(forms.map(|form| vec![form]).chain((gpus == 0).then(Vec::new)));
+    }
     if arrangements.is_empty() {
         // Admission says why this cannot be.
         arrangements
@@ -120,10 +136,11 @@ impl FairShare {
     }
 }
 
-/// The amount nearest to `fair` that could run.
-fn within(probe: &Probe, settings: &[Setting], name: Opt, fair: u64) -> u64 {
+/// The amount nearest to `fair` that could run. `None` leaves it to the submit filter, which takes no such amount.
+fn within(probe: &Probe, settings: &[Setting], name: Opt, fair: u64) -> Option<u64> {
     let found = probe.largest(fair.max(1), |amount| [settings, &[(name, amount.to_string())]].concat());
-    found.map_or(fair, |(most, _)| most).max(1)
+    let amount = found.map_or(fair.max(1), |(most, _)| most);
+    (amount > 0 || !probe.has_filter()).then_some(amount.max(1))
 }
 
 /// Adds the tasks, CPUs, memory and time that the wish leaves open, each as near its fair amount as the limits allow.
@@ -133,8 +150,12 @@ pub(super) fn fill_in(probe: &Probe, settings: &mut Vec<Setting>) -> Result<(), 
         !names.iter().any(|name| has(settings, *name) || given.get(*name).is_some())
     };
     // Without a node count, older releases take one task on each node to mean one node.
-    if has(settings, Opt::Nodes) && is_free(settings, &[Opt::Ntasks, Opt::NtasksPerNode, Opt::NtasksPerGpu]) {
-        settings.push((Opt::NtasksPerNode, "1".into()));
+    let one_task = [(Opt::NtasksPerNode, "1".to_owned())];
+    if has(settings, Opt::Nodes)
+        && is_free(settings, &[Opt::Ntasks, Opt::NtasksPerNode, Opt::NtasksPerGpu])
+        && probe.filter_allows(&[settings, &one_task[..]].concat())
+    {
+        settings.extend(one_task);
     }
     let job = probe.ask(settings)?;
     let (nodes, demands) = (job.nodes().max(1), Demands::of(probe, settings));
@@ -147,25 +168,29 @@ pub(super) fn fill_in(probe: &Probe, settings: &mut Vec<Setting>) -> Result<(), 
     if is_free(settings, &[Opt::Time]) {
         let default = probe.partition.and_then(|name| probe.cluster.partition(name)?.default_time?.minutes());
         let usual = default.filter(|minutes| *minutes > 0).unwrap_or(USUAL_MINUTES);
-        let minutes =
-            within(probe, settings, Opt::Time, if probe.wish.time == Some(Amount::Max) { BOUNDLESS } else { usual });
-        let time = Some(Duration::from_minutes(minutes)).filter(|_| minutes < BOUNDLESS).or(probe.unlimited_time());
-        settings.push((Opt::Time, time.ok_or_else(|| no_maximum("time"))?.to_slurm()));
+        let wanted = if probe.wish.time == Some(Amount::Max) { BOUNDLESS } else { usual };
+        if let Some(minutes) = within(probe, settings, Opt::Time, wanted) {
+            let time = Some(Duration::from_minutes(minutes)).filter(|_| minutes < BOUNDLESS).or(probe.unlimited_time());
+            settings.push((Opt::Time, time.ok_or_else(|| no_maximum("time"))?.to_slurm()));
+        }
     }
     let mut cpus = job.cpus_per_task;
-    if is_free(settings, &[Opt::CpusPerTask, Opt::CpusPerGpu]) && (gpus == 0 || fair.cpus.is_some() || demands.cpus > 0)
+    if is_free(settings, &[Opt::CpusPerTask, Opt::CpusPerGpu])
+        && (gpus == 0 || fair.cpus.is_some() || demands.cpus > 0)
+        && let Some(allowed) = within(probe, settings, Opt::CpusPerTask, fair.cpus.map_or(1, |cpus| cpus / tasks))
     {
-        cpus = within(probe, settings, Opt::CpusPerTask, fair.cpus.map_or(1, |cpus| cpus / tasks));
-        cpus = cpus.max(demands.cpus.div_ceil(nodes.saturating_mul(tasks)));
+        cpus = allowed.max(demands.cpus.div_ceil(nodes.saturating_mul(tasks)));
         settings.push((Opt::CpusPerTask, cpus.to_string()));
     }
     let by_cpus = fair.memory_per_cpu.map(|each| each.saturating_mul(cpus.saturating_mul(tasks)));
     let memory = fair.memory.into_iter().chain(by_cpus).min().or(Some(demands.memory).filter(|least| *least > 0));
     if let Some(memory) = memory.filter(|_| is_free(settings, &[Opt::Mem, Opt::MemPerCpu, Opt::MemPerGpu])) {
         // Only `--mem-per-gpu` sets aside a default for each GPU that the node has no room for.
-        let takes_mem = gpus == 0 || probe.ask(&[settings, &[(Opt::Mem, "1".into())][..]].concat()).is_ok();
+        let takes_mem = gpus == 0
+            || probe.ask(&[settings, &[(Opt::Mem, "1".into())][..]].concat()).is_ok()
+            || probe.has_filter() && within(probe, settings, Opt::Mem, memory).is_some();
         let (name, parts) = if takes_mem { (Opt::Mem, 1) } else { (Opt::MemPerGpu, job.gpus().div_ceil(nodes).max(1)) };
-        let mib = within(probe, settings, name, memory / parts);
+        let Some(mib) = within(probe, settings, name, memory / parts) else { return Ok(()) };
         let round = if mib >= 2048 { mib - mib % 1024 } else { mib };
         settings
             .push((name, Size::from_mib(round.max(demands.memory.div_ceil(nodes.saturating_mul(parts)))).to_slurm()));

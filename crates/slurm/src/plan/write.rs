@@ -5,7 +5,7 @@ use super::{
     probe::{Probe, Setting, has, option},
     size::Demands,
 };
-use crate::{Finding, HostList, OptionName as Opt, UNKNOWN};
+use crate::{Finding, HostList, OptionName as Opt, UNKNOWN, admission::ANY_TEXT};
 
 const ORDER: &[Opt] = &[
     Opt::Partition,
@@ -39,7 +39,8 @@ pub(super) fn finish(probe: &Probe, settings: Vec<Setting>) -> Result<Plan, Vec<
 
 fn write_out(probe: &Probe, mut settings: Vec<Setting>) -> Result<Plan, Vec<Finding>> {
     let (wish, job, given) = (probe.wish, probe.ask(&settings)?, probe.given());
-    let Demands { required, forbidden, .. } = Demands::of(probe, &settings);
+    let Demands { mut required, forbidden, .. } = Demands::of(probe, &settings);
+    let needs = probe.filter_needs(&settings);
     let is_required = |name| required.iter().any(|required| Opt::parse(required) == Some(name));
     let default_account =
         Probe { account: None, ..probe.clone() }.inspect(&[], |trial| trial.identity.account.map(String::from));
@@ -60,6 +61,13 @@ fn write_out(probe: &Probe, mut settings: Vec<Setting>) -> Result<Plan, Vec<Find
         (Opt::Exclusive, (wish.exclusive || is_required(Opt::Exclusive)).then(String::new)),
     ];
     settings.extend(place.into_iter().filter_map(|(name, value)| Some((name, value?))));
+    for (name, value) in needs {
+        settings.retain(|(other, _)| *other != name);
+        match value {
+            Some(text) if text == ANY_TEXT => required.push(name.to_string()),
+            value => settings.extend(value.map(|value| (name, value))),
+        }
+    }
     settings.retain(|(name, _)| given.get(*name).is_none() && !forbidden.contains(name));
 
     // What only the reader can supply is left blank.

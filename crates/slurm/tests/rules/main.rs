@@ -1,6 +1,9 @@
 //! The crate through its public interface, on one small cluster. Agreement with real Slurm is tested elsewhere.
 
 mod admission;
+mod filter;
+mod filter_limits;
+mod filter_plans;
 mod foreign;
 mod gaps;
 mod heterogeneous;
@@ -47,6 +50,21 @@ fn cluster() -> Cluster {
                      "associations": [association("biology"), association("physics")]}],
     });
     serde_json::from_value(cluster).unwrap()
+}
+
+/// The cluster behind a filter whose `slurm_job_submit(job, partitions, uid)` has this body, which starts on line 2.
+fn filtered(body: &str) -> Cluster {
+    filtered_by(&format!("function slurm_job_submit(job, partitions, uid)\n{body}\nend\n{MODIFY}"), json!({}))
+}
+
+const MODIFY: &str = "function slurm_job_modify() end\n";
+
+/// The cluster behind this `job_submit.lua`. `rest` has the filter's other facts, and in `files` those that it requires.
+fn filtered_by(code: &str, rest: Value) -> Cluster {
+    let (mut filter, mut cluster): (SubmitFilter, _) = (serde_json::from_value(rest).unwrap(), cluster());
+    filter.files.insert(0, LuaFile { name: "job_submit.lua".into(), text: code.into() });
+    cluster.site.filter = Some(filter.into());
+    cluster
 }
 
 fn script(options: &str) -> String {

@@ -18,13 +18,15 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let is_without_gpus = |group: &Group| group.hardware.gpus.is_some() && group.gpus.is_empty();
     let has_none = cluster.visible_groups().next().is_some() && cluster.visible_groups().all(is_without_gpus);
     let gpus = u64::from(!has_none);
+    let published = cluster.published_slurm();
     let view = json!({
         "gpus": gpus,
         "types": types(cluster),
         "knows_memory": GpuSet::all_in(cluster.visible_groups()).any(|(_, gpu)| gpu.model.memory.is_some()),
         "readers": readers(cluster),
         "snapshot": snapshot(cluster, scope),
-        "example": example(cluster, gpus),
+        "skips_filter": published.site.skips_filter,
+        "example": example(cluster, published, gpus),
     });
     Ok(Block::Form(with_facts(form(JOB_BUILDER.name, cluster, "Job script builder for", view))))
 }
@@ -42,8 +44,10 @@ fn types(cluster: &ClusterData) -> Vec<Value> {
     labels.into_iter().map(|(id, label)| json!({"id": id, "label": label})).collect()
 }
 
-fn example(cluster: &ClusterData, gpus: u64) -> Option<String> {
+/// A script that passes the submit filter, whether or not the form can run that.
+fn example(cluster: &ClusterData, mut published: slurm::Cluster, gpus: u64) -> Option<String> {
+    published.site.filter.clone_from(&cluster.slurm.site.filter);
     let wish = Wish { gpus: Some(Amount::Exactly(gpus)), ..Wish::default() };
-    let plan = slurm::plan(&cluster.published_slurm(), None, &wish).ok()?;
+    let plan = slurm::plan(&published, None, &wish).ok()?;
     Some(Submission { command: Command::Sbatch, options: &plan.options, run: "" }.to_string())
 }

@@ -25,7 +25,15 @@ pub(super) static SCRIPT_CHECKER: Directive =
 
 fn form(template: &'static str, cluster: &ClusterData, about: &str, view: Value) -> Form {
     let (name, title) = (cluster.name.clone(), cluster.title().to_owned());
-    Form { template, about: format!("{about} {title}"), cluster: name, title, facts: None, view }
+    Form {
+        template,
+        about: format!("{about} {title}"),
+        cluster: name,
+        title,
+        facts: None,
+        runs_filter: cluster.publishes_filter(),
+        view,
+    }
 }
 
 fn with_facts(form: Form) -> Form {

@@ -1,0 +1,2 @@
+site:
+  submit_filter: job_submit.lua
