@@ -162,7 +162,7 @@ behaviours! {
     FilterSeesReservedCores: since(26, 5),
     /// `slurm.from_json` and the like.
     FilterReadsJson: since(26, 5),
-    /// A job that the filter leaves with too few tasks for its nodes or CPUs may start all the same.
+    /// A job without GPUs that the filter leaves with too few tasks for its nodes or CPUs may start all the same.
     OddSizesMayStart: between((23, 2), (25, 11)),
     /// An error in the filter refuses the job. Before, it was only logged.
     FilterErrorsRefuse: since(26, 5),

@@ -55,7 +55,7 @@ pub(super) fn invert(pages: &[&PageText], titles: &[String]) -> Vec<(Box<str>, V
 }
 
 fn index(first_page: usize, pages: &[&PageText], titles: &[String]) -> Vec<(SortKey, Run)> {
-    let mut runs = FxHashMap::<Box<str>, Run>::default();
+    let mut runs = Runs::default();
     for ((page, text), title) in (first_page..).zip(pages).zip(titles) {
         for (number, section) in text.sections.iter().enumerate() {
             let place = (page, number);
@@ -64,16 +64,35 @@ fn index(first_page: usize, pages: &[&PageText], titles: &[String]) -> Vec<(Sort
             for (words, weight) in
                 [(title, weigh(title)), (&section.heading, weigh(&section.heading)), (&section.body, 1)]
             {
-                terms::for_each(words, |term| match runs.get_mut(term) {
-                    Some(run) => run.add(place, weight),
-                    None => _ = runs.insert(term.into(), Run::new(place, weight)),
-                });
+                terms::for_each(words, |term| runs.add(term, place, weight));
             }
         }
     }
-    let mut runs: Vec<_> = runs.into_iter().map(|(term, run)| ((leading_bytes(&term), term), run)).collect();
+    let all = runs.short.into_values().chain(runs.long);
+    let mut runs: Vec<_> = all.map(|(term, run)| ((leading_bytes(&term), term), run)).collect();
     runs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     runs
+}
+
+/// The run of each term. Nearly all terms fit in a number, which is hashed and compared without following a pointer.
+#[derive(Default)]
+struct Runs {
+    short: FxHashMap<u128, (Box<str>, Run)>,
+    long: FxHashMap<Box<str>, Run>,
+}
+
+impl Runs {
+    fn add(&mut self, term: &str, place: (usize, usize), weight: u8) {
+        let new = || Run::new(place, weight);
+        if term.len() <= size_of::<u128>() {
+            let key = term.bytes().fold(0, |key, byte| key << 8 | u128::from(byte));
+            self.short.entry(key).and_modify(|(_, run)| run.add(place, weight)).or_insert_with(|| (term.into(), new()));
+        } else if let Some(run) = self.long.get_mut(term) {
+            run.add(place, weight);
+        } else {
+            self.long.insert(term.into(), new());
+        }
+    }
 }
 
 impl Run {

@@ -289,14 +289,17 @@ impl<'a> Setting<'a> {
         (component, read)
     }
 
-    /// Whether the filter has left a job with too few tasks for its nodes or its CPUs, on a release that may start it.
+    /// Whether the filter has left a job without GPUs too few tasks for its nodes or its CPUs, on a release that may start it.
     pub(super) fn is_oddly_sized(&self, received: &Component) -> bool {
         let is_odd = |cpus: u64| {
             let Shape { tasks, min_nodes, cpus_per_task, .. } = self.shape(received).0;
             tasks
                 .is_some_and(|tasks| Some(tasks) < min_nodes || tasks.saturating_mul(cpus_per_task.unwrap_or(1)) < cpus)
         };
-        !self.request.is_probe && self.version.has(Behaviour::OddSizesMayStart) && received.cpus.is_some_and(is_odd)
+        !self.request.is_probe
+            && !received.asks_for_gpus()
+            && self.version.has(Behaviour::OddSizesMayStart)
+            && received.cpus.is_some_and(is_odd)
     }
 
     /// Whether admission lets this component run, taken alone.
