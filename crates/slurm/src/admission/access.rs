@@ -67,15 +67,24 @@ pub(super) fn membership(trial: &Trial) -> impl Iterator<Item = Finding> {
         Some(barred(FaultKind::Account, Opt::Account, "account", account, fact, offered))
     });
     let qos = identity.qos_name.and_then(|qos| {
-        let fact = match &partition.allow_qos {
-            Some(allowed) => (!holds(allowed, qos)).then_some(PartitionFact::AllowQos),
-            None => holds(&partition.deny_qos, qos).then_some(PartitionFact::DenyQos),
-        }?;
+        let fact = refusing_qos_list(partition, qos)?;
         let allowed = partition.allow_qos.iter().flatten().map(String::as_str);
         let offered = allowed.filter(|name| !trial.cluster.hides_qos(name)).collect();
         Some(barred(FaultKind::Qos, Opt::Qos, "QOS", qos, fact, offered))
     });
     account.into_iter().chain(qos)
+}
+
+/// Whether [`membership`] finds anything, without the cost of wording it.
+pub(super) fn keeps_out(Trial { partition, identity, shape, .. }: &Trial) -> bool {
+    refusing_list(partition, identity, shape).or_else(|| refusing_qos_list(partition, identity.qos_name?)).is_some()
+}
+
+fn refusing_qos_list(partition: &Partition, qos: &str) -> Option<PartitionFact> {
+    match &partition.allow_qos {
+        Some(allowed) => (!holds(allowed, qos)).then_some(PartitionFact::AllowQos),
+        None => holds(&partition.deny_qos, qos).then_some(PartitionFact::DenyQos),
+    }
 }
 
 /// The partition's list that keeps a job's account out, if one does.

@@ -1,6 +1,6 @@
 //! Decides which partitions, accounts and QOS to try, and makes one result of the trials.
 
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 
 use super::{
     Judge, access,
@@ -13,12 +13,15 @@ use super::{
     trial::{self, Groups, Outcome, Stage, Trial},
 };
 use crate::{
-    Cluster, Duration, EnforcePartLimits, Fact, FaultKind, Finding, Job, OptionName as Opt, Partition, Reader, Verdict,
-    behaviour::Behaviour,
+    Cluster, Duration, EnforcePartLimits, Fact, FaultKind, Finding, Job, OptionName as Opt, Partition, Qos, Reader,
+    Verdict, behaviour::Behaviour,
 };
 
 /// How many accounts that a partition refuses are tried all the same, to find the one that comes closest.
 const MOST_REFUSED: usize = 20;
+
+/// The flags by which a QOS sets a partition's own limits aside.
+const LIFTING_FLAGS: [&str; 3] = ["PartitionMaxNodes", "PartitionMinNodes", "PartitionTimeLimit"];
 
 /// One component, as one reader would submit it.
 #[derive(Clone, Copy)]
@@ -176,7 +179,10 @@ impl<'a> Search<'a> {
     /// The job that [`Search::in_partition`] would give, without the reasons for there being none.
     pub(crate) fn job_in(self, partition: &Partition) -> Option<Job> {
         let allowed = self.trials(partition).filter(|(_, faults)| faults.is_empty());
-        allowed.map(|(trial, _)| trial.run(partition.default_time, false)).find(is_final)?.job
+        let lifts = |qos: &Qos| LIFTING_FLAGS.iter().any(|flag| qos.has_flag(flag));
+        let may_be_lifted = LazyCell::new(|| self.cluster.qos.iter().any(lifts));
+        let is_last = |outcome: &Outcome| is_final(outcome) || outcome.exceeds_partition && !*may_be_lifted;
+        allowed.map(|(trial, _)| trial.run(partition.default_time, false)).find(is_last)?.job
     }
 
     pub(super) fn groups(self, partition: &Partition) -> Groups<'a> {

@@ -82,6 +82,8 @@ pub(super) struct Outcome {
     pub is_refused_by_policy: bool,
     /// Whether the partition's nodes cannot hold it, whatever the account and QOS.
     pub lacks_nodes: bool,
+    /// Whether it is over the partition's own limits, which only a QOS's flag can lift. Set where no reasons are wanted.
+    pub exceeds_partition: bool,
     /// Whether Slurm does not look at the partition's nodes for a job of this size, or for this account or QOS.
     pub is_untested: bool,
     pub is_barred: bool,
@@ -137,6 +139,10 @@ impl<'a> Trial<'a> {
     /// Without `wants_reasons`, a job that has already failed is not placed on nodes, which is most of the work.
     pub(super) fn run(&self, default_time: Option<Duration>, wants_reasons: bool) -> Outcome {
         let (shape, mut outcome) = (self.shape, Outcome::default());
+        let is_settled = |outcome: &Outcome| !wants_reasons && outcome.findings.iter().any(Finding::is_error);
+        if !wants_reasons && access::keeps_out(self) {
+            return outcome;
+        }
         let partition_verdict = if access::is_lax(self) { Verdict::NeverRuns } else { Verdict::Rejected };
         let (needs, memory_fault) = Needs::new(self);
         let asked = needs.usage_at_submission(self);
@@ -157,12 +163,16 @@ impl<'a> Trial<'a> {
         outcome.add(Stage::Partition, partition_verdict, size_fault);
         outcome.add(Stage::Partition, partition_verdict, access::time(self, time.filter(|_| is_time_tested)));
         outcome.add(Stage::Partition, partition_verdict, memory_fault);
+        if is_settled(&outcome) {
+            outcome.exceeds_partition = shape.time.or(default_time).is_some();
+            return outcome;
+        }
         let is_list = shape
             .component
             .text(Opt::Partition)
             .is_some_and(|names| names.split(',').any(|name| name != self.partition.name));
         outcome.is_waiting &= is_parked || !shape.version.has(Behaviour::NodesAlwaysTested) && !is_list;
-        outcome.is_barred = access::membership(self).next().is_some();
+        outcome.is_barred = access::keeps_out(self);
         outcome.add(Stage::Partition, partition_verdict, access::membership(self));
         outcome.add(Stage::Partition, Verdict::Rejected, access::foreign_nodes(self).filter(|_| !access::is_lax(self)));
         outcome.add(Stage::Policy, Verdict::Rejected, access::spread(self, needs.min_nodes));
@@ -171,6 +181,9 @@ impl<'a> Trial<'a> {
         outcome.add(Stage::Policy, Verdict::Rejected, site::check(self, time, &asked));
         outcome.add(Stage::Policy, Verdict::Rejected, self.job_count(true));
         let too_long = self.wall_time(time);
+        if !wants_reasons && too_long.is_some() || is_settled(&outcome) {
+            return outcome;
+        }
         if self.policy.refuses {
             outcome.add(Stage::Policy, Verdict::Rejected, too_long);
             outcome.add(Stage::Policy, Verdict::Rejected, self.policy.breaches(shape, &asked, time));
@@ -184,7 +197,7 @@ impl<'a> Trial<'a> {
             down.take_if(|_| shape.version.has(Behaviour::DownQueuesAll)),
         );
         outcome.before_nodes = outcome.findings.len();
-        if !wants_reasons && outcome.findings.iter().any(|finding| finding.verdict != Verdict::Accepted) {
+        if is_settled(&outcome) {
             return outcome;
         }
         self.schedule(&needs, &asked, time, &mut outcome);
