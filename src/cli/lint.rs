@@ -105,7 +105,10 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     ensure!(unread.is_empty(), "{} could not be judged", count(unread.len(), "script"));
     let fails =
         |script: &Linted| script.verdict != Verdict::Accepted || script.diagnostics.iter().any(Diagnostic::is_error);
-    Ok(Outcome::failed_if(scripts.iter().any(fails)))
+    let outcome = Outcome::failed_if(scripts.iter().any(fails));
+    // Freeing what other threads made takes longer than letting the process end.
+    std::mem::forget(scripts);
+    Ok(outcome)
 }
 
 fn clusters<'a>(

@@ -85,7 +85,7 @@ impl Site {
         Ok(match output {
             Output::Content(Target::Page(page)) => Content::Bytes(layout::page(self, page)?.into()),
             Output::Content(Target::Asset(asset)) => Content::Copy(routes.assets[asset].source.clone()),
-            Output::Theme => Content::Bytes(book.theme.assets.files[path].clone()),
+            Output::Theme => Content::Bytes(book.theme.assets.files[path].to_vec()),
             Output::Markdown(page) => Content::Bytes(self.pages[page].markdown.clone().into()),
             Output::Home(page) => Content::Bytes(layout::redirect(self, path, &routes.pages[page].url())?.into()),
             Output::Redirect => Content::Bytes(layout::redirect(self, path, &book.links.redirects[path])?.into()),

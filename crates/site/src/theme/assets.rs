@@ -1,5 +1,6 @@
 //! The theme's files that are published beside the pages.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
@@ -22,18 +23,21 @@ const MODULES: [&str; 2] = ["slurm", "slurm-lua"];
 /// What stands round joined scripts, to give them a scope of their own.
 const SCOPE: [&str; 2] = ["(() => {\n\"use strict\";\n", "\n})();\n"];
 
+/// A file's content. The built-in ones are not copied, since most books publish neither of the large modules.
+pub(super) type Bytes = Cow<'static, [u8]>;
+
 /// Styles, scripts and other assets.
 #[derive(Debug, Default)]
 pub struct Assets {
     /// Each one's content, by its path in the site.
-    pub files: BTreeMap<String, Vec<u8>>,
+    pub files: BTreeMap<String, Bytes>,
     /// Each one's URL, which changes with its content so that no browser keeps an old one.
     urls: FxHashMap<String, String>,
 }
 
 impl Assets {
     /// `sources` holds the theme's files by their paths in it, in the order in which they are to be joined.
-    pub(crate) fn new(sources: &IndexMap<String, Vec<u8>>) -> Self {
+    pub(crate) fn new(sources: &IndexMap<String, Bytes>) -> Self {
         let mut assets = Self::default();
         for (name, extension, starts) in JOINED {
             let is_part = |path: &str| {
@@ -43,7 +47,8 @@ impl Assets {
             let parts = parts.map(|(_, part)| part.strip_prefix("\u{feff}".as_bytes()).unwrap_or(part));
             let joined = parts.collect::<Vec<_>>().join(&b'\n');
             let [opening, ending] = if extension == "js" { SCOPE } else { ["", ""] };
-            assets.add(&format!("{name}.{extension}"), [opening.as_bytes(), &joined, ending.as_bytes()].concat());
+            assets
+                .add(&format!("{name}.{extension}"), [opening.as_bytes(), &joined, ending.as_bytes()].concat().into());
         }
         for (path, content) in sources {
             if let Some(name) = path.strip_prefix("assets/") {
@@ -53,7 +58,7 @@ impl Assets {
         assets
     }
 
-    fn add(&mut self, name: &str, content: Vec<u8>) {
+    fn add(&mut self, name: &str, content: Bytes) {
         let path = format!("{ADDRESS}/{name}");
         self.urls.insert(name.to_owned(), format!("{path}?{:08x}", FxBuildHasher.hash_one(&content) as u32));
         self.files.insert(path, content);
@@ -78,7 +83,7 @@ impl Assets {
     }
 
     /// All the styles that every page has.
-    pub(crate) fn stylesheet(&self) -> std::borrow::Cow<'_, str> {
+    pub(crate) fn stylesheet(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.files[&format!("{ADDRESS}/theme.css")])
     }
 }

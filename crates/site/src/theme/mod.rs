@@ -21,6 +21,7 @@ use template::{MAX_BRANCHES, sentence};
 use tera::{Context, ErrorKind, Tera};
 
 pub use self::assets::Assets;
+use self::assets::Bytes;
 pub(crate) use self::assets::FORMS;
 pub(crate) use self::values::{book_value, map};
 use crate::config::Config;
@@ -69,7 +70,7 @@ impl Theme {
                     Ok(content) if holds_private_key(&content) => {
                         diagnostics.push(ReadError::private_key().diagnostic(path));
                     }
-                    Ok(content) => _ = assets.insert(name.to_owned(), content),
+                    Ok(content) => _ = assets.insert(name.to_owned(), content.into()),
                     Err(error) => diagnostics.push(ReadError::from(error).diagnostic(path)),
                 },
                 _ => {}
@@ -115,7 +116,7 @@ impl Theme {
     }
 }
 
-fn add_built_in(folder: &'static Dir<'static>, templates: &mut Templates, assets: &mut IndexMap<String, Vec<u8>>) {
+fn add_built_in(folder: &'static Dir<'static>, templates: &mut Templates, assets: &mut IndexMap<String, Bytes>) {
     folder.dirs().for_each(|inner| add_built_in(inner, templates, assets));
     for file in folder.files() {
         let path = file.path().to_string_lossy();
@@ -123,7 +124,7 @@ fn add_built_in(folder: &'static Dir<'static>, templates: &mut Templates, assets
             let source = Source::new(format!("{THEMES}/{DEFAULT}/{path}"), String::from_utf8_lossy(file.contents()));
             templates.insert(name.to_owned(), Mapped::of(source.whole()));
         } else {
-            assets.insert(path.into_owned(), file.contents().to_vec());
+            assets.insert(path.into_owned(), file.contents().into());
         }
     }
 }
