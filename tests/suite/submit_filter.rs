@@ -114,7 +114,7 @@ fn it_is_published_only_if_the_book_says_so() {
     let public = filtered_at(FILTER, "publish: true").page(page).file("content/other.md", "# Other\n");
     assert_lacks(&public.html(), "not applied");
     assert_eq!(public.built_files_with(MARKER), ["gresbook/clusters/oak.json"]);
-    assert_eq!(public.built_files_with("slurm-lua.wasm"), ["gresbook/slurm-lua.wasm", "index.html"]);
+    assert_eq!(public.built_files_with("slurm-lua.wasm"), [".gresbook", "gresbook/slurm-lua.wasm", "index.html"]);
     assert!(!public.path("book/gresbook/slurm.wasm").exists());
 }
 
