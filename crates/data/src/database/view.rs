@@ -12,7 +12,8 @@ use super::modules;
 use super::totals::{GpuSet, gpus_per_node, hosts_of, node_count, total};
 use crate::catalogue::cuda;
 use crate::schema::{
-    ClusterFile, Limits, NodeGroup, Partition, Property, Release, Scheduler, entries, shared, view_of, with_name,
+    ClusterFile, Filesystem, Limits, NodeGroup, Partition, Property, Release, Scheduler, entries, shared, view_of,
+    with_name,
 };
 
 pub(super) fn database(clusters: &IndexMap<String, ClusterData>, data: &BTreeMap<String, Value>) -> Value {
@@ -68,6 +69,7 @@ fn cluster(cluster: &ClusterData) -> Value {
         ("nodes", cluster.facts.nodes.as_ref().map(|_| nodes(cluster, &groups)).into()),
         ("partitions", partitions.into()),
         ("modules", shown.modules.as_ref().map(|all| all.view_with(modules::view)).into()),
+        ("filesystems", shown.filesystems.as_ref().map(|all| all.view_with(filesystem)).into()),
         ("default_partition", default.map(|(name, _)| name.as_str()).into()),
         ("newest_cuda", newest_cuda(plain.driver.as_ref())),
     ];
@@ -144,6 +146,10 @@ fn gpus(cluster: &ClusterData, name: &str, set: &GpuSet) -> Value {
 /// An amount of hardware, which prints rounded, as a limit does not.
 fn capacity(size: Option<Size>) -> Value {
     size.map(|size| with(size.view(), [("text", size.rounded().into())])).into()
+}
+
+fn filesystem(name: &str, own: &Filesystem) -> Value {
+    with(own.view(), [("title", own.title.as_deref().unwrap_or(name).into()), ("capacity", capacity(own.capacity))])
 }
 
 fn hosts(groups: &[&Group]) -> Option<HostList> {

@@ -13,6 +13,7 @@ mod scalars;
 mod settings;
 mod shape;
 mod site;
+mod storage;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -25,6 +26,7 @@ pub use self::modules::*;
 pub use self::nodes::*;
 pub use self::settings::*;
 pub use self::site::*;
+pub use self::storage::*;
 use property::section;
 pub use property::{Changes, Named, Property, entries, items, names_in, shared, view_of, with_name};
 use scalars::words;
@@ -78,6 +80,8 @@ section! {
         readers: Named<Reader>,
         /// How many there are of each licence that `--licenses` can ask for.
         licenses: IndexMap<String, u32>,
+        /// The places for users' files, such as `home` and `scratch`.
+        filesystems: Named<Filesystem>,
         /// Rules that Slurm's own settings do not show.
         site: Site,
         /// The program behind `module`.

@@ -11,7 +11,7 @@ use serde_json::json;
 use slurm::{Count, Duration, Gres, HostList, ParseError, Size};
 use tera::Value;
 
-use super::{Property, Shape};
+use super::{Property, Retention, Shape, Variable};
 
 read_as_text! {
     Release: "a version number such as `12.4`",
@@ -46,6 +46,11 @@ scalars! {
     Gres: "GRES", {"type": "string"}, |gres| gres.to_string().into();
     Release: "version", {"type": ["string", "number"]}, |release| release.to_string().into();
     Url: "address", {"type": "string", "pattern": "^(https?://|mailto:)"}, |url| url.as_str().into();
+    Variable: "variable", {"type": "string", "pattern": "^\\$?[A-Za-z_][A-Za-z0-9_]*$"}, |name| name.as_str().into();
+    Retention: "age", {"type": "string"}, |kept| {
+        let age = kept.age().unwrap_or_default();
+        quantity(kept, "seconds", age.seconds(), age.to_slurm())
+    };
 }
 
 fn quantity(text: impl ToString, unit: &'static str, amount: Option<u64>, slurm: String) -> Value {
