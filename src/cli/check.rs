@@ -1,23 +1,21 @@
 //! `gresbook check`
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
-use base::diagnostic::baseline::Baseline;
+use anyhow::ensure;
 use base::diagnostic::{annotations, report};
-use base::files;
 use base::text::count;
 use serde_json::json;
 use site::Site;
 use site::book::Book;
+use site::publication::Audience;
 use site::render::Purpose;
 
 use super::output::{self, Summary};
-use super::{Location, Outcome, explain};
+use super::{Location, Outcome, baseline, explain};
 
-const BASELINE: &str = "gresbook-baseline.json";
 const REPAIR_ROUNDS: usize = 5;
 
 /// Run every check that `build` runs, and write no site
@@ -58,13 +56,18 @@ enum Format {
 
 pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<Outcome> {
     let book = Arc::new(location.book_or_markdown()?);
-    let mut site = if arguments.fix { repaired(&book)? } else { Site::build(book, Purpose::Check) };
+    let mut site = if arguments.fix { repaired(&book)? } else { checked(&book) };
     site.check_layout();
     let root = site.book.files.root().to_owned();
     if arguments.baseline.is_some() || arguments.update_baseline {
-        let file = arguments.baseline.clone().flatten().unwrap_or_else(|| root.join(BASELINE));
-        apply_baseline(&mut site, &file, arguments.update_baseline)?;
+        let file = baseline::file(arguments.baseline.as_ref().and_then(Option::as_deref), &root);
+        if arguments.update_baseline {
+            baseline::write(&file, &site.diagnostics)?;
+        }
+        baseline::excuse(&file, &mut site.diagnostics)?;
     }
+    // Only now, since `build` refuses each of them that the baseline lacks.
+    check::excuse_macros(&mut site.diagnostics);
     let summary = Summary::of(&site);
     if let Some(pages) = &arguments.explain {
         ensure!(matches!(arguments.format, Format::Text | Format::Short), "`--explain` goes only with a text format");
@@ -100,9 +103,13 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     Ok(Outcome::failed_if(site.has_errors()))
 }
 
+fn checked(book: &Arc<Book>) -> Site {
+    Site::build_for(Audience::Readers, Arc::clone(book), Purpose::Check)
+}
+
 /// One repair can bring the next fault into view, so the book is checked again after each round.
 fn repaired(book: &Arc<Book>) -> anyhow::Result<Site> {
-    let mut site = Site::build(Arc::clone(book), Purpose::Check);
+    let mut site = checked(book);
     let (mut repairs, mut read_only) = (0, BTreeSet::new());
     for _ in 0..REPAIR_ROUNDS {
         let fixes = site.diagnostics.iter().filter_map(|problem| problem.fix.as_ref());
@@ -112,31 +119,9 @@ fn repaired(book: &Arc<Book>) -> anyhow::Result<Site> {
             0 => break,
             made => repairs += made,
         }
-        site = Site::build(Arc::clone(book), Purpose::Check);
+        site = checked(book);
     }
     output::progress(format_args!("Made {}", count(repairs, "repair")));
     read_only.iter().for_each(|path| output::progress(format_args!("Left {path} alone, since it is read-only")));
     Ok(site)
-}
-
-fn apply_baseline(site: &mut Site, file: &Path, update: bool) -> anyhow::Result<()> {
-    let shown = file.display();
-    if update {
-        let json = Baseline::of(&site.diagnostics).to_json()?;
-        files::replace(file, json.as_bytes()).with_context(|| format!("cannot write `{shown}`"))?;
-    }
-    let baseline =
-        std::fs::read_to_string(file).map_err(anyhow::Error::from).and_then(|text| Baseline::from_json(&text));
-    let baseline =
-        baseline.with_context(|| format!("cannot read the baseline `{shown}`, which `--update-baseline` writes"))?;
-    let found = site.diagnostics.len();
-    let gone = baseline.subtract_from(&mut site.diagnostics);
-    output::progress(format_args!("The baseline excuses {}", count(found - site.diagnostics.len(), "finding")));
-    if gone > 0 {
-        let gone = count(gone, "finding");
-        output::progress(format_args!(
-            "It also lists {gone} that the book no longer has; `--update-baseline` drops those"
-        ));
-    }
-    Ok(())
 }

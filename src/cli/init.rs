@@ -36,7 +36,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     let schema = data::schema::json_schema();
     let content = if arguments.empty { EMPTY } else { &[STARTER, &[("data/cluster.schema.json", &schema)]].concat() };
     let exists = |name: &str| folder.join(name).symlink_metadata().is_ok();
-    if exists("mkdocs.yml") {
+    if site::config::MKDOCS_FILES.into_iter().any(exists) {
         bail!("`{}` is an MkDocs site, and so a book already: run `gresbook check` in it", folder.display());
     }
     // A run that was cut short has left some files whole, and not yet the settings, which make the folder a book.

@@ -1,5 +1,6 @@
 //! The command line: one thin module per command.
 
+mod baseline;
 mod build;
 mod check;
 mod completions;
@@ -146,7 +147,7 @@ impl Location {
         let place =
             self.book.as_ref().map_or("this folder or above it".to_owned(), |folder| format!("`{}`", folder.display()));
         format!(
-            "there is no book.toml or mkdocs.yml in {place}; name one with --book, or start one with `gresbook init DIR`"
+            "there is no book.toml, mkdocs.yml or zensical.toml in {place}; name one with --book, or start one with `gresbook init DIR`"
         )
     }
 }

@@ -66,3 +66,47 @@ fn pages_in_restructured_text_give_one_warning_in_any_kind_of_book() {
         assert_contains(&text, "content/gpus.rst, content/jobs/batch.rst");
     }
 }
+
+#[test]
+fn a_build_with_a_baseline_publishes_despite_recorded_faults_and_stops_at_a_new_one() {
+    let book = crate::mkdocs::site("plugins: [macros]", "[a](gone.md) {{ from_python() }} {{ other() }}\n");
+    assert_contains(&book.run(&["build"]).expect(1).stderr, "run `gresbook check --update-baseline`, then");
+    assert_contains(&book.run(&["build", "--baseline"]).expect(2).stderr, "--update-baseline");
+    book.run(&["check", "--update-baseline"]).expect(0);
+    assert_contains(&book.run(&["build"]).expect(1).stderr, "`gresbook build --baseline` publishes");
+    assert_contains(&book.run(&["build", "--baseline"]).expect(0).stderr, "excuses 3 findings");
+
+    let published = book.read("book/index.html");
+    book.edit("docs/index.md", "[a]", "[b](lost.md) [a]");
+    let failed = book.run(&["build", "--baseline", "gresbook-baseline.json"]).expect(1);
+    assert_contains(&failed.stdout, "no page or file `lost.md`");
+    assert_contains(&failed.stderr, "1 error");
+    assert_eq!(book.read("book/index.html"), published);
+}
+
+#[test]
+fn an_excused_example_has_no_mark() {
+    let script = |line: &str| format!("```bash\n#!/bin/bash\n#SBATCH --time=1:00:00\n{line}\ntrue\n```\n");
+    let book = TestBook::bare().file("book.toml", "[book]\ntitle = 'T'").page(&script(""));
+    book.write("data/clusters/fir.yaml", "partitions:\n  short: {default: true, max_time: 2h}\n");
+    book.write("content/refused.md", script("#SBATCH --partition=long"));
+    book.write("content/incomplete.md", script("--8<-- \"gone.sh\""));
+    book.run(&["check", "--update-baseline"]).expect(0);
+    book.run(&["build", "--baseline"]).expect(0);
+    let has_mark = |page: &str| book.article(&format!("book/{page}index.html")).to_lowercase().contains("checked");
+    assert_eq!(["", "refused/", "incomplete/"].map(has_mark), [true, false, false]);
+}
+
+#[test]
+fn no_baseline_publishes_what_a_fault_may_have_uncovered() {
+    let broken_data = TestBook::new().page("Home").file("data/clusters/fir.yaml", "partitions: {staff: {hiden: true}}");
+    for book in [broken_data, crate::mkdocs::site("exclude_docs: [", "Home")] {
+        book.run(&["check", "--update-baseline"]).expect(0);
+        assert_contains(&book.run(&["build", "--baseline"]).expect(1).stderr, "No baseline excuses");
+    }
+    let book = TestBook::new().page("Home").file("content/open.md", "---\ndraft: true\n\nWombat");
+    book.write("content/broken.md", "---\ntitle: a: [\ndraft: true\n---\nWombat");
+    book.run(&["check", "--update-baseline"]).expect(0);
+    book.run(&["build", "--baseline"]).expect(0);
+    assert_eq!(book.built_files_with("Wombat"), [""; 0]);
+}

@@ -260,8 +260,8 @@ fn a_bare_folder_is_checked_with_its_myst_fences() {
         "slurm/unknown-option guide/job.sh:2:9",
     ];
     assert_eq!(book.findings(), expected);
-    assert_contains(&book.run(&["build"]).expect(2).stderr, "no book.toml or mkdocs.yml");
-    assert_contains(&TestBook::bare().run(&["check"]).expect(2).stderr, "no book.toml or mkdocs.yml");
+    assert_contains(&book.run(&["build"]).expect(2).stderr, "no book.toml, mkdocs.yml or zensical.toml");
+    assert_contains(&TestBook::bare().run(&["check"]).expect(2).stderr, "no book.toml, mkdocs.yml or zensical.toml");
     assert_eq!(TestBook::bare().file("a.md", ":::{note}\n:::").file("data/x.yaml", "[").findings(), NONE);
     assert_eq!(TestBook::bare().file("a.md", ":::{note}\ntext").findings(), ["markup/unclosed-fence a.md:1:1"]);
 }
@@ -271,4 +271,19 @@ fn the_navigation_may_lead_to_the_site_above() {
     let book = site("nav: [index.md, Centre: ../]", "# Home");
     book.run(&["build"]).expect(0);
     assert_contains(&book.read("book/index.html"), "<a href=\"./../\">Centre</a>");
+}
+
+#[test]
+fn zensical_toml_is_read_as_mkdocs_yml_is() {
+    let settings = "[project]\nsite_name = 'Fir'\nnav = [{ Start = 'index.md' }, { More = ['b.md'] }]\n";
+    let book = TestBook::bare().file("zensical.toml", settings).file("docs/b.md", "# Bé");
+    book.write("docs/index.md", "[a](#__tabbed_1_1) [b](b.md#be) ==new==\n\n=== \"Oak\"\n\n    One.\n");
+    assert_eq!(sidebar(&book), "[ Start More [ Bé ] ]");
+    assert_contains(&book.html(), "<mark>new</mark>");
+
+    let slugs = "[project.markdown_extensions.toc.slugify]\nkwds = { case = 'lower' }\n";
+    book.write("zensical.toml", format!("{settings}[project.markdown_extensions.pymdownx.tabbed]\n{slugs}"));
+    assert_eq!(book.findings(), ["link/missing-anchor docs/index.md:1:24"]);
+    book.write("zensical.toml", "[project]\nsite_name = \n");
+    assert_eq!(book.findings(), ["config/invalid zensical.toml:2:13"]);
 }

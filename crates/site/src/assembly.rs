@@ -50,9 +50,13 @@ pub(crate) struct EntryValues {
 }
 
 impl Site {
-    /// Builds the site for readers.
+    /// Builds the site for readers. A check gets one warning for all the macros that cannot be expanded.
     pub fn build(book: Arc<Book>, purpose: Purpose) -> Self {
-        Self::build_for(Audience::Readers, book, purpose)
+        let mut site = Self::build_for(Audience::Readers, book, purpose);
+        if purpose == Purpose::Check {
+            check::excuse_macros(&mut site.diagnostics);
+        }
+        site
     }
 
     /// Builds every page, in parallel.
@@ -67,11 +71,7 @@ impl Site {
                 .map(|route| progress.step(Arc::new(Page::build(&book, route, purpose))))
                 .collect()
         });
-        let mut site = Self::assemble(audience, book, pages, None);
-        if purpose == Purpose::Check {
-            check::excuse_macros(&mut site.diagnostics);
-        }
-        site
+        Self::assemble(audience, book, pages, None)
     }
 
     /// Does the work that needs every page: what is published, links to anchors, and the navigation.

@@ -7,6 +7,7 @@ use base::mapped::lines;
 use base::rules::markup::{DRAFT, FRONT_MATTER};
 use base::source::{Source, Span};
 use base::{suggest, yaml};
+use indexmap::IndexMap;
 
 /// The keys that make a first paragraph front matter in a page of another generator.
 const BARE_KEYS: [&str; 5] = ["title", "description", "draft", "password", "level"];
@@ -22,6 +23,8 @@ pub struct FrontMatter {
     pub cluster: Option<(String, Span)>,
     /// All of it, for templates.
     pub tree: Option<yaml::Node>,
+    /// Whether it is not YAML as a whole, so that `tree` holds only the lines that are.
+    pub is_broken: bool,
 }
 
 impl FrontMatter {
@@ -48,6 +51,11 @@ impl FrontMatter {
             if has_keys && !text[start..].starts_with('\n') {
                 let problem = Diagnostic::new(&FRONT_MATTER, page.span(0..3), "the front matter is never closed");
                 diagnostics.push(problem.help("end it with a line `---`"));
+                let paragraph = start..text.find("\n\n").unwrap_or(text.len());
+                return (
+                    Self { tree: sound_lines(&page.span(paragraph)), is_broken: true, ..Self::default() },
+                    whole().1,
+                );
             }
             return whole();
         };
@@ -67,7 +75,7 @@ impl FrontMatter {
         }
         let mut problems = Vec::new();
         let (front_matter, body) = Self::split_fenced(page, &mut problems);
-        if front_matter.tree.is_some() {
+        if !front_matter.is_broken {
             problems.iter_mut().for_each(|problem| problem.severity = Severity::Warning);
         }
         diagnostics.append(&mut problems);
@@ -106,6 +114,7 @@ impl FrontMatter {
     fn read(span: &Span, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut problems = Vec::new();
         let tree = yaml::parse_all(span, &mut problems);
+        let (is_broken, tree) = (tree.is_none(), tree.or_else(|| sound_lines(span)));
         let mut text = |key| {
             let node = tree.as_ref()?.get(key)?;
             Some((yaml::field::<String>(node, &mut problems)?, node.span.clone()))
@@ -121,8 +130,26 @@ impl FrontMatter {
         }
         problems.iter_mut().for_each(|problem| problem.rule = &FRONT_MATTER);
         diagnostics.append(&mut problems);
-        Self { title: title.map(|(text, _)| text), description: description.map(|(text, _)| text), cluster, tree }
+        Self {
+            title: title.map(|(text, _)| text),
+            description: description.map(|(text, _)| text),
+            cluster,
+            tree,
+            is_broken,
+        }
     }
+}
+
+/// The keys of broken YAML whose own lines can be read, so that a draft stays one when the fault is excused.
+fn sound_lines(span: &Span) -> Option<yaml::Node> {
+    let unindented = lines(span.text()).filter(|(_, line)| !line.starts_with(char::is_whitespace));
+    let trees = unindented.filter_map(|(at, line)| yaml::parse_all(&span.slice(at..at + line.len()), &mut Vec::new()));
+    let entries: IndexMap<_, _> = trees.filter_map(|tree| tree.as_map().cloned()).flatten().collect();
+    (!entries.is_empty()).then(|| yaml::Node {
+        span: span.clone(),
+        tag: None,
+        kind: yaml::Kind::Map(Arc::new(entries)),
+    })
 }
 
 /// Tells front matter from a page that starts with a rule.

@@ -80,14 +80,19 @@ impl Baseline {
         ))
     }
 
-    /// Takes the known findings out, each entry excusing one. Gives the number of entries that matched nothing.
-    pub fn subtract_from(&self, diagnostics: &mut Vec<Diagnostic>) -> usize {
+    /// How many findings it lists.
+    pub fn size(&self) -> usize {
+        self.findings.len()
+    }
+
+    /// Takes the known findings out, each entry excusing one, and gives them.
+    pub fn take_from(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
         let mut unused = tally(self.findings.iter().map(|known| (known.clone(), 1)));
-        diagnostics.retain(|diagnostic| !take(&mut unused, &Known::of(diagnostic)));
+        let mut excused = Vec::from_iter(diagnostics.extract_if(.., |found| take(&mut unused, &Known::of(found))));
         // What is left may stand on a line that has since been reworded.
         let mut unused = tally(unused.into_iter().map(|(known, count)| (known.on_any_line(), count)));
-        diagnostics.retain(|diagnostic| !take(&mut unused, &Known::of(diagnostic).on_any_line()));
-        unused.values().sum()
+        excused.extend(diagnostics.extract_if(.., |found| take(&mut unused, &Known::of(found).on_any_line())));
+        excused
     }
 }
 

@@ -4,8 +4,10 @@ use base::files::Files;
 
 use super::FILE;
 
-/// The names of the file that marks a folder as an MkDocs site.
-pub const MKDOCS_FILES: [&str; 2] = ["mkdocs.yml", "mkdocs.yaml"];
+/// Zensical's settings, which are MkDocs' in TOML.
+pub const ZENSICAL_FILE: &str = "zensical.toml";
+/// The files that mark a folder as an MkDocs site. The first that exists counts, as in Zensical.
+pub const MKDOCS_FILES: [&str; 3] = [ZENSICAL_FILE, "mkdocs.yml", "mkdocs.yaml"];
 
 /// The kinds of book.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -13,7 +15,7 @@ pub enum BookKind {
     /// `book.toml` and `content/`.
     #[default]
     Native,
-    /// A folder with `mkdocs.yml`.
+    /// A folder with `mkdocs.yml` or `zensical.toml`.
     MkDocs,
     /// Markdown that some other generator publishes. It is only checked.
     Folder,

@@ -6,7 +6,7 @@ mod markdown;
 mod status;
 mod test;
 mod theme;
-mod toml_tree;
+pub(crate) mod toml_tree;
 
 use base::diagnostic::Diagnostic;
 use base::files::{self, Files, ReadError};
@@ -16,7 +16,7 @@ use base::{record, rules};
 use globset::{GlobBuilder, GlobSet};
 use indexmap::IndexMap;
 
-pub use self::kind::{BookKind, MKDOCS_FILES};
+pub use self::kind::{BookKind, MKDOCS_FILES, ZENSICAL_FILE};
 use self::levels::Levels;
 pub use self::markdown::{Folder, MarkdownSettings, Subfolder};
 pub use self::status::{CLUSTER, StatusSettings};

@@ -9,7 +9,7 @@ use base::yaml::{Entry, Kind, NO_BREAK_SPACE, Node};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-pub(super) fn parse(source: &Arc<Source>) -> Result<Node, Diagnostic> {
+pub(crate) fn parse(source: &Arc<Source>) -> Result<Node, Diagnostic> {
     match DeTable::parse(source.text()) {
         Ok(table) => Ok(Node { span: source.span(0..0), tag: None, kind: map(table.get_ref(), source) }),
         Err(error) => {

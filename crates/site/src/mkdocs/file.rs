@@ -9,7 +9,8 @@ use base::rules::data::DUPLICATE_KEY;
 use base::source::Span;
 use base::yaml::{self, Entry, FromYaml, Kind, Name, Node};
 
-use crate::config::MKDOCS_FILES;
+use super::zensical;
+use crate::config::{MKDOCS_FILES, ZENSICAL_FILE};
 
 /// How many files may inherit one from another.
 const MAX_INHERITED: usize = 8;
@@ -28,9 +29,16 @@ pub(super) struct Parts(pub(super) Vec<(Name, Node)>);
 impl File {
     /// After a fault, a file that says nothing.
     pub(super) fn read(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let path = MKDOCS_FILES.into_iter().find(|path| files.locate(path).is_ok()).unwrap_or(MKDOCS_FILES[0]);
-        let start = Span::of_file(path);
-        let tree = inherit(files, &Name { text: path.to_owned(), span: start.clone() }, 0, diagnostics);
+        let path = MKDOCS_FILES.into_iter().find(|path| files.root().join(path).exists()).unwrap_or(ZENSICAL_FILE);
+        let (start, first_fault) = (Span::of_file(path), diagnostics.len());
+        let tree = match path {
+            ZENSICAL_FILE => zensical::read(files).map_err(|problem| diagnostics.push(problem)).ok(),
+            _ => inherit(files, &Name { text: path.to_owned(), span: start.clone() }, 0, diagnostics),
+        };
+        // Without its settings, a site would lose its exclusions.
+        if tree.is_none() {
+            diagnostics[first_fault..].iter_mut().for_each(|problem| problem.rule = &INVALID);
+        }
         let tree = tree.unwrap_or_else(|| null(start));
         let (declared_plugins, extensions) =
             (Parts::of(tree.get("plugins")), Parts::of(tree.get("markdown_extensions")));

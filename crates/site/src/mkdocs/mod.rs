@@ -1,4 +1,4 @@
-//! Reads `mkdocs.yml` into the settings and conventions of a book. No plug-in, hook or Python tag is ever run.
+//! Reads `mkdocs.yml` or `zensical.toml` into the settings and conventions of a book. No plug-in, hook or Python tag is ever run.
 
 mod file;
 mod generated;
@@ -8,6 +8,7 @@ mod markdown;
 mod navigation;
 mod restrictions;
 mod site;
+mod zensical;
 
 use base::diagnostic::Diagnostic;
 use base::files::Files;

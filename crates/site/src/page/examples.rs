@@ -1,7 +1,10 @@
 //! Finds and judges a page's examples, and notes on each block what its readers are to be told.
 
-use base::diagnostic::Diagnostic;
+use std::collections::BTreeSet;
+
+use base::diagnostic::{Diagnostic, Severity};
 use base::history;
+use base::source::Span;
 use check::example::{self, Earlier, Example};
 use check::shell::session::Label;
 use check::{Assumption, Coverage, Judgement, judge_in_order};
@@ -46,6 +49,7 @@ pub(super) fn examples(
     let declared = page.book.config.theme.placeholder_words();
     let (items, mut examples): (Vec<_>, Vec<_>) =
         example::find(document, page.named_cluster.as_ref(), &declared).into_iter().unzip();
+    let earlier_faults = Faults::among(diagnostics);
     let judgements = judge_in_order(examples.iter_mut(), &page.book.database);
     let standings = Vec::from_iter(judgements.into_iter().map(|judgement| Standing::of(judgement, page.book)));
     for ((index, example), standing) in items.iter().zip(&examples).zip(&standings) {
@@ -65,7 +69,8 @@ pub(super) fn examples(
     let [runs, dry_runs] = [Attempt::Run, Attempt::DryRun]
         .map(|attempt| record.runs_in(attempt, &examples, &page.route.source, files, database, reads));
     for (index, example) in examples.iter().enumerate() {
-        if let Node::Code(block) = &mut document.items[items[index]].node {
+        let item = &mut document.items[items[index]];
+        if let Node::Code(block) = &mut item.node {
             let (run, dry_run) = (runs.get(&index).copied(), dry_runs.get(&index).copied());
             block.checked.ran = attempts_in_words(example, run, dry_run);
             // The cluster's own word outweighs the database's.
@@ -75,9 +80,30 @@ pub(super) fn examples(
             block.checked.mark.take_if(|_| dry_run.is_some_and(is_refused));
             // A real run that stands alone rests on no assumption.
             block.checked.is_partial &= block.checked.mark.is_some() || run.is_none();
+            // A baseline or a lowered rule may let it be published. A part that failed to expand was never judged.
+            if standings[index].diagnostics.iter().any(Diagnostic::is_error)
+                || earlier_faults.start_in(&document.text.span(item.range.clone()))
+            {
+                (block.checked.mark, block.checked.ran) = (None, None);
+            }
         }
     }
     (examples, standings)
+}
+
+/// Where the faults of a page's tags and includes start, by file and offset.
+struct Faults(BTreeSet<(String, usize)>);
+
+impl Faults {
+    fn among(diagnostics: &[Diagnostic]) -> Self {
+        let of_expansion = diagnostics.iter().filter(|problem| problem.rule.severity == Severity::Error);
+        Self(of_expansion.map(|problem| (problem.span.path().to_owned(), problem.span.range().start)).collect())
+    }
+
+    fn start_in(&self, span: &Span) -> bool {
+        let place = |offset| (span.path().to_owned(), offset);
+        !self.0.is_empty() && self.0.range(place(span.range().start)..place(span.range().end)).next().is_some()
+    }
 }
 
 /// A dry run is told of if it bears the page out, and says something that a real run has not.
