@@ -29,8 +29,17 @@ NOTICE_FILES = [
     "COPYING*",
     "COPYRIGHT*",
     "NOTICE*",
+    "THIRD-PARTY*",
     "oniguruma/COPYING",
 ]
+# The icons' crates state only the licences of their own code.
+ARTWORK = {
+    "Font Awesome Free": "Copyright Fonticons, Inc., https://fontawesome.com. The icons are under CC BY 4.0, "
+    "https://creativecommons.org/licenses/by/4.0/, and each holds its credit.",
+    "Material Design Icons": "By the Pictogrammers, https://pictogrammers.com, under Apache-2.0.",
+    "Octicons": "Copyright GitHub Inc., https://github.com/primer/octicons, under MIT.",
+    "Simple Icons": "From https://simpleicons.org, under CC0-1.0. The brands are their owners' trademarks.",
+}
 
 
 def cargo(*arguments: str) -> str:
@@ -42,6 +51,10 @@ def cargo(*arguments: str) -> str:
 def main() -> None:
     tree = cargo(
         "tree", "--package=gresbook", "--edges=normal,no-proc-macro", "--prefix=none"
+    )
+    # These crates are not linked, but the icons and Mermaid are taken out of them.
+    tree += cargo(
+        "tree", "--package=gresbook-bundled", "--edges=build", "--depth=1", "--prefix=none"
     )
     linked = {" ".join(line.split()[:2]) for line in tree.splitlines()}
     crates_by_notice: defaultdict[str, list[str]] = defaultdict(list)
@@ -66,6 +79,8 @@ def main() -> None:
             f"Under {licence}, by {', '.join(crate['authors'])}."
         ]:
             crates_by_notice[notice].append(name)
+    for name, notice in ARTWORK.items():
+        crates_by_notice[notice].append(name)
     for notice, crates in crates_by_notice.items():
         print("=" * 80, *crates, "", notice, "", sep="\n")
 

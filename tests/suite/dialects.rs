@@ -29,9 +29,7 @@ fn python_markdowns_blocks_nest_as_they_do_there() {
         ("[a][b]\n[b]: https://example.org", "<p><a href=\"https://example.org\">a</a></p>"),
         ("[a](my file.txt \"T\")", "<p><a href=\"my%20file.txt\" title=\"T\">a</a></p>"),
         ("- a\n  { .card }", "<ul><li class=\"card\">a</li></ul>"),
-        ("/// caption\nA *b*\n///", "<div class=\"caption\"><p>A <em>b</em></p></div>"),
         ("title: Set\n\ntext", "<p>text</p>"),
-        (":material-check: Done\n:material-dna: Genes", "<p>✓ Done\n Genes</p>"),
     ];
     let book = site("", "").file("docs/my file.txt", "");
     for (number, (markdown, _)) in cases.iter().enumerate() {
@@ -83,12 +81,12 @@ fn markdown_in_html_needs_no_blank_lines() {
 }
 
 #[test]
-fn keys_icons_emoji_and_abbreviations() {
-    let page = "# :material-server:{ .lg } Nodes\n\n++ctrl+page-up++ in C++ or g++ :rocket: gpu:100:1 `:rocket:` \
+fn keys_emoji_and_abbreviations() {
+    let page = "++ctrl+page-up++ in C++ or g++ :rocket: gpu:100:1 `:rocket:` \
         MIG MIGs MIG slice ![MIG](https://example.org/a.png)\n\n*[MIG]: Multi-instance\n*[MIG slice]: Part\n";
     assert_eq!(
         TestBook::new().page(page).html(),
-        "<h1 id=\"nodes\"> Nodes</h1>\n<p><kbd>Ctrl</kbd>+<kbd>Page Up</kbd> in C++ or g++ 🚀 gpu:100:1 <code>:rocket:</code> \
+        "<p><kbd>Ctrl</kbd>+<kbd>Page Up</kbd> in C++ or g++ 🚀 gpu:100:1 <code>:rocket:</code> \
          <abbr title=\"Multi-instance\">MIG</abbr> MIGs <abbr title=\"Part\">MIG slice</abbr> \
          <img src=\"https://example.org/a.png\" alt=\"MIG\" /></p>"
     );
@@ -103,7 +101,8 @@ fn annotations_leave_the_code() {
     let html =
         TestBook::new().page("```\na # (1)!\nf(2)\nb # why (2)!\n```\n\n1. One\n2. Two\n\n```\nc # (1)!\n```\n").html();
     let mark = |number| format!("<span class=\"annotation\" data-number=\"{number}\"></span>");
-    assert_contains(&html, &format!("a{}\nf(2)\nb # why{}\n", mark(1), mark(2)));
+    let lines = [format!("a{}", mark(1)), "f(2)".to_owned(), format!("b # why{}", mark(2))];
+    assert_contains(&html, &lines.map(|line| format!("<span class=\"line\">{line}\n</span>")).concat());
     assert_contains(&html, "<ol class=\"annotations\">");
     assert_contains(&html, "c # (1)!");
 }
@@ -144,21 +143,8 @@ fn maths_becomes_mathml_where_the_book_has_it() {
     assert_contains(&html, "and $5 or $6");
     book.write("docs/index.md", "$\\nosuch{1}$ $\\text{<b>}$");
     assert_eq!(book.findings(), ["markup/maths docs/index.md:1:1"]);
-    assert_contains(&book.html(), "<code>\\nosuch{1}</code>");
+    assert_contains(&book.html(), "<code>$\\nosuch{1}$</code>");
     assert_lacks(&book.html(), "<b>");
-}
-
-#[test]
-fn only_a_page_with_a_diagram_loads_the_sites_own_mermaid() {
-    let book = TestBook::new().file("content/a.md", "```mermaid\ngraph LR\nA --> B\n```\n").file("content/m.js", "");
-    book.run(&["build"]).expect(0);
-    assert_contains(&book.article("book/a/index.html"), "A --&gt; B");
-    assert_lacks(&book.read("book/a/index.html"), "diagram.js");
-    book.write("book.toml", "[book]\ntitle = \"T\"\n[markdown]\nmermaid = \"m.js\"\n");
-    book.run(&["build"]).expect(0);
-    assert_contains(&book.read("book/a/index.html"), "diagram.js");
-    assert_contains(&book.read("book/a/index.html"), "data-mermaid=\"../m.js\"");
-    assert_lacks(&book.read("book/index.html"), "diagram.js");
 }
 
 #[test]
@@ -214,6 +200,15 @@ fn any_mixture_of_the_dialects_marks_is_read_without_a_panic() {
         "{",
         "}",
         "^",
+        "~",
+        "==",
+        "[^é]",
+        "[^é]: ",
+        "/// caption",
+        "{ .annotate }",
+        "(1)",
+        "1/2",
+        ":material-server:",
         "(a)=",
         ":a: b",
         "# (1)!",
@@ -222,7 +217,8 @@ fn any_mixture_of_the_dialects_marks_is_read_without_a_panic() {
         "{% include \"",
     ];
     let mut random = fastrand::Rng::with_seed(8);
-    let settings = "plugins: [autorefs, include-markdown, macros]\nmarkdown_extensions: [pymdownx.arithmatex]";
+    let settings = "plugins: [autorefs, include-markdown, macros]\nmarkdown_extensions: \
+        [pymdownx.arithmatex, pymdownx.caret, pymdownx.mark, pymdownx.smartsymbols, pymdownx.tilde]";
     let book = site(settings, "");
     for number in 0..300 {
         let text: String = (0..random.usize(..80)).map(|_| PARTS[random.usize(..PARTS.len())]).collect();

@@ -16,6 +16,7 @@ mod dry_runs;
 mod example_checks;
 mod examples;
 mod expand;
+mod extras;
 mod forms;
 mod generated;
 mod gres_names;

@@ -6,9 +6,11 @@ use base::mapped::{Mapped, lines};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use slurm::is_directive;
 
-use super::{Attributes, CodeBlock, Item, Node};
+use super::{CodeBlock, Item, Node};
 
 const COMMENT_STARTS: [&str; 7] = ["#", "//", "--", "!", "%", ";", "/*"];
+/// The class of a list of annotations.
+pub(super) const LIST_CLASS: &str = "annotations";
 
 /// Moves the marks out of the code, so that they are shown beside it, and what is checked is what readers copy.
 pub fn annotate(items: &mut [Item<'_>]) {
@@ -20,13 +22,13 @@ pub fn annotate(items: &mut [Item<'_>]) {
             && matches!(list.node, Node::Markdown(Event::Start(Tag::List(Some(1)))))
             && take_marks(block, length_of_list(inside))
         {
-            list.attributes = Some(Box::new(Attributes(vec![("class".to_owned(), "annotations".to_owned())])));
+            list.attributes.get_or_insert_default().set("class", LIST_CLASS);
         }
     }
 }
 
 /// How many items the list has whose content starts here.
-fn length_of_list(inside: &[Item<'_>]) -> usize {
+pub(super) fn length_of_list(inside: &[Item<'_>]) -> usize {
     let (mut depth, mut length) = (0, 0);
     for item in inside {
         match item.node {

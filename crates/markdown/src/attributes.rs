@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use base::text::escape_html;
+
 /// The longest attribute list that is looked for.
 const MAX_LENGTH: usize = 2000;
 
@@ -22,6 +24,11 @@ impl Attributes {
             Some((_, old)) => *old = value.to_owned(),
             None => self.0.push((name.to_owned(), value.to_owned())),
         }
+    }
+
+    /// As they stand in a tag, each after a space.
+    pub fn to_html(&self) -> String {
+        self.0.iter().map(|(name, value)| format!(" {name}=\"{}\"", escape_html(value))).collect()
     }
 
     /// Reads the list that `text` starts with, and gives its length. Braces that hold anything else, as in `{a,b}`, are text.

@@ -8,7 +8,7 @@ use base::rules::markup::UNCLOSED_FENCE;
 use base::source::Span;
 use pulldown_cmark::CodeBlockKind;
 
-use super::{Marks, line_prefix};
+use super::{Lines, Marks, line_prefix};
 
 /// A block of code, written by the author or by a directive.
 #[derive(Debug, Clone)]
@@ -25,6 +25,8 @@ pub struct CodeBlock {
     pub fenced: bool,
     /// For each annotation, its line, counted from 0, and its number.
     pub annotations: Vec<(usize, u16)>,
+    /// Which lines have a number or stand out.
+    pub lines: Lines,
     /// Whether a directive wrote its text.
     pub is_generated: bool,
     /// The file of the book that it shows whole.
@@ -72,6 +74,7 @@ impl CodeBlock {
             download: None,
             checked,
             annotations: Vec::new(),
+            lines: Lines::default(),
         }
     }
 

@@ -3,6 +3,8 @@
 use base::diagnostic::Diagnostic;
 use base::yaml::{self, FromYaml, Node};
 
+use super::Extras;
+
 /// How a book's Markdown is read. The default is gresbook's own.
 #[derive(Debug, Clone, Default)]
 pub struct Dialect {
@@ -12,8 +14,8 @@ pub struct Dialect {
     pub maths: bool,
     /// Whether `[text][id]` may lead to an id on any page.
     pub references: bool,
-    /// Whether `==text==` is highlighted and `^^text^^` underlined.
-    pub highlights: bool,
+    /// What changes only how its pages look.
+    pub extras: Extras,
     /// How a heading becomes an id.
     pub slugs: Slugs,
     /// Which ids tabs get.

@@ -16,6 +16,7 @@ pub(super) fn name(items: &mut [Item<'_>], dialect: &Dialect) -> Vec<Heading> {
         let Node::Markdown(Event::Start(Tag::Heading { level, .. })) = items[index].node else { continue };
         let is_end = |item: &&Item<'_>| matches!(item.node, Node::Markdown(Event::End(TagEnd::Heading(_))));
         let text = plain_text(items[index..].iter().take_while(|item| !is_end(item)));
+        let text = without_codes(&text, &dialect.extras.icons).trim().to_owned();
         let attributes = items[index].attributes.get_or_insert_default();
         let id = attributes.get("id").map_or_else(|| ids.unique(slug(&text, dialect.slugs)), str::to_owned);
         attributes.set("id", &id);
@@ -64,7 +65,9 @@ pub fn plain_text<'i, 'a: 'i>(items: impl IntoIterator<Item = &'i Item<'a>>) -> 
         match &item.node {
             Node::Markdown(Event::Start(Tag::Image { .. })) => images += 1,
             Node::Markdown(Event::End(TagEnd::Image)) => images -= 1,
-            Node::Markdown(Event::Text(words)) if images == 0 => text.push_str(&without_codes(words)),
+            Node::Markdown(Event::Text(words)) if images == 0 => {
+                text.push_str(&without_codes(words, &FxHashMap::default()))
+            }
             Node::Markdown(Event::Code(words) | Event::InlineMath(words)) if images == 0 => text.push_str(words),
             Node::Markdown(Event::SoftBreak | Event::HardBreak) => text.push(' '),
             _ => {}

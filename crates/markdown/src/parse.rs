@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::text::has;
 
-use super::{Dialect, Document, Item, Prepared, attach, autolink, blocks, headings, lints};
+use super::{Dialect, Document, Item, Prepared, attach, autolink, blocks, captions, headings, inline_code, lints};
 
 /// Parses a page. `directives` holds the offset of each directive's marker, in rising order.
 pub fn parse<'a>(
@@ -20,6 +20,12 @@ pub fn parse<'a>(
     }
     if has(text.text(), "://") || has(text.text(), "www.") {
         items = autolink::link_bare_addresses(items);
+    }
+    if dialect.extras.code_labels && (has(text.text(), "`#!") || has(text.text(), "`:::")) {
+        inline_code::take_labels(&mut items);
+    }
+    if has(text.text(), captions::OPENER) {
+        items = captions::wrap(items);
     }
     let headings = headings::name(&mut items, dialect);
     Document { text, items, headings }

@@ -2,27 +2,53 @@
 
 /** @typedef {{initialize(settings: object): void, render(id: string, source: string): Promise<{svg: string}>}} Mermaid */
 
-/** @param {Mermaid} mermaid */
-async function drawAll(mermaid) {
-  const scheme = document.documentElement.dataset.scheme;
-  const isDark = scheme ? scheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  mermaid.initialize({ startOnLoad: false, suppressErrorRendering: true, theme: isDark ? "dark" : "default" });
-  for (const [number, code] of [...document.querySelectorAll("code.language-mermaid")].entries()) {
-    try {
-      const { svg } = await mermaid.render(`gb-diagram-${number}`, code.textContent ?? "");
-      const diagram = Object.assign(document.createElement("div"), { className: "diagram", innerHTML: svg });
-      (code.closest(".code") ?? code.closest("pre"))?.replaceWith(diagram);
-    } catch (error) {
-      console.warn("A diagram cannot be drawn:", error);
+{
+  /**
+   * Each diagram is drawn for both schemes, so that the switch and the printer find theirs ready.
+   * @param {Mermaid} mermaid
+   */
+  const drawAll = async (mermaid) => {
+    const { scheme } = document.documentElement.dataset;
+    const isDark = scheme ? scheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const { fontFamily } = getComputedStyle(document.body);
+    const diagrams = [...document.querySelectorAll("code.language-mermaid, article .mermaid")].map((source) => ({
+      source,
+      figure: Object.assign(document.createElement("div"), { className: "diagram" }),
+    }));
+    for (const side of isDark ? ["dark", "light"] : ["light", "dark"]) {
+      const theme = side === "dark" ? "dark" : "default";
+      mermaid.initialize({ startOnLoad: false, suppressErrorRendering: true, theme, fontFamily });
+      for (const [number, { source, figure }] of diagrams.entries()) {
+        try {
+          const { svg } = await mermaid.render(`gb-diagram-${side}-${number}`, source.textContent ?? "");
+          figure.insertAdjacentHTML("beforeend", `<div class="only-${side}">${svg}</div>`);
+          if (!figure.isConnected) show(figure, source);
+        } catch (error) {
+          console.warn("A diagram cannot be drawn:", error);
+        }
+      }
     }
+  };
+
+  /**
+   * @param {HTMLElement} figure
+   * @param {Element} source
+   */
+  const show = (figure, source) => {
+    const block = source.closest(".code") ?? source.closest("pre") ?? source;
+    block.replaceWith(figure);
+    // A wide diagram shrinks only while its words can be read, and then scrolls.
+    const width = figure.querySelector("svg")?.viewBox.baseVal.width ?? 0;
+    figure.style.setProperty("--least-width", `${width * 0.55}px`);
+    if (figure.scrollWidth > figure.clientWidth) figure.tabIndex = 0;
+    const title = block.querySelector("figcaption")?.textContent;
+    if (title) figure.after(Object.assign(document.createElement("p"), { className: "caption", textContent: title }));
+  };
+
+  const library = document.querySelector("[data-mermaid]")?.getAttribute("data-mermaid");
+  if (library) {
+    const script = Object.assign(document.createElement("script"), { src: library });
+    script.addEventListener("load", () => drawAll(Reflect.get(window, "mermaid")));
+    document.head.append(script);
   }
 }
-
-const library = document.querySelector("[data-mermaid]")?.getAttribute("data-mermaid");
-if (library) {
-  const script = Object.assign(document.createElement("script"), { src: library });
-  script.addEventListener("load", () => drawAll(Reflect.get(window, "mermaid")));
-  document.head.append(script);
-}
-
-export {};

@@ -46,7 +46,8 @@ for (const code of all("article pre > code:not(.language-output)")) {
   }
   const title = block.querySelector("figcaption")?.textContent ?? "";
   const fileName = code.querySelector(".prompt") ? undefined : title.match(/^(?:\S*\/)?([\w.-]+\.\w+)$/)?.[1];
-  const offered = [placeholderButton(code, block), fileName && downloadButton(code, fileName), copyButton(code)];
+  const copy = !code.matches(".no-copy") && copyButton(code);
+  const offered = [placeholderButton(code, block), fileName && downloadButton(code, fileName), copy];
   const buttons = offered.filter((button) => button instanceof HTMLElement);
   block.style.setProperty("--buttons", String(buttons.length));
   pre.after(element("div", { class: "code-buttons" }, ...buttons));

@@ -44,6 +44,7 @@
       panel.setAttribute("role", "tabpanel");
       panel.setAttribute("aria-labelledby", id);
       const button = element("button", { type: "button", role: "tab", id, "aria-controls": panel.id }, title);
+      button.prepend(...all(":scope > .tab-title .twemoji", panel).flatMap((icon) => [icon.cloneNode(true), " "]));
       return { name: title.toLowerCase(), button, panel };
     });
     container.prepend(element("div", { role: "tablist" }, ...set.map((tab) => tab.button)));

@@ -20,6 +20,8 @@ rules! {
     MARK = Warning "markup/mark";
     /// A formula is not LaTeX that gresbook can typeset, and is shown as code.
     MATHS = Warning "markup/maths";
+    /// An icon is not in the set that its name starts with, so its name is published as typed.
+    ICON = Warning "markup/icon";
     /// Two places on one page are given the same id.
     DUPLICATE_ID = Warning "markup/duplicate-id";
     /// Lists, quotes, admonitions and tabs are nested past the limit.

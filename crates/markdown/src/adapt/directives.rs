@@ -5,9 +5,9 @@ use base::mapped::{Mapped, lines};
 use base::rules::markup::UNCLOSED_FENCE;
 
 use super::Edits;
-use crate::Flavour;
 use crate::code::{closes, opening_fence};
 use crate::lints::ADMONITION_TYPES;
+use crate::{Flavour, captions};
 
 /// Longer than any fence that the code inside is likely to show.
 const CODE_FENCE: &str = "``````````";
@@ -59,7 +59,7 @@ pub(super) fn respell(text: &Mapped, flavour: Flavour, diagnostics: &mut Vec<Dia
         if let Some(block) = closed {
             let closer = match block.body {
                 Body::Code => CODE_FENCE,
-                Body::Caption => "</div>\n",
+                Body::Caption => &format!("{}\n", captions::CLOSER),
                 Body::Indented | Body::Plain => "",
             };
             edits.replace(range, closer);
@@ -68,7 +68,10 @@ pub(super) fn respell(text: &Mapped, flavour: Flavour, diagnostics: &mut Vec<Dia
         } else if let Some(opening) = Opening::read(content, flavour).filter(|_| open.len() < MAX_DEPTH) {
             let (body, respelt) = opening.respelt();
             open.push(Open { fence: opening.fence, body, at: range.start });
-            edits.replace(range, respelt);
+            // A caption stands apart from an image or tag on the line above.
+            let apart = (body == Body::Caption)
+                .then(|| format!("\n{}{}", "    ".repeat(depth), &text.text()[start..range.start]));
+            edits.replace(range, apart.unwrap_or_default() + &respelt);
             takes_options = true;
         } else if let Some(label) = label(content).filter(|_| flavour == Flavour::Myst) {
             edits.replace(range, format!("[](){{#{label}}}\n"));
@@ -97,7 +100,8 @@ impl<'a> Opening<'a> {
         };
         let name = name.trim();
         let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));
-        (fence.len() >= 3 && is_name).then_some(Self { fence, name, argument: argument.trim() })
+        let is_known = flavour != Flavour::CommonMark || captions::is_caption(name);
+        (fence.len() >= 3 && is_name && is_known).then_some(Self { fence, name, argument: argument.trim() })
     }
 
     fn respelt(&self) -> (Body, String) {
@@ -115,7 +119,7 @@ impl<'a> Opening<'a> {
             "tab" | "tab-item" | "group-tab" => (Body::Indented, format!("=== \"{argument}\"")),
             "details" | "dropdown" | "toggle" => (Body::Indented, format!("??? note{title}")),
             "admonition" => (Body::Indented, format!("!!! note{title}")),
-            "caption" | "figure-caption" | "table-caption" => (Body::Caption, "<div class=\"caption\">\n".to_owned()),
+            _ if captions::is_caption(name) => (Body::Caption, captions::opening(name, argument)),
             _ if ADMONITION_TYPES.contains(&name) => (Body::Indented, format!("!!! {name}{title}")),
             // Sphinx's extensions add directives of their own, and languages go in braces in R Markdown.
             "bash" | "sh" | "shell" | "console" | "python" | "r" => (Body::Code, format!("{CODE_FENCE}{name}")),

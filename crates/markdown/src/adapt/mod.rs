@@ -3,6 +3,7 @@
 mod comments;
 mod directives;
 mod elements;
+mod formulas;
 mod nesting;
 mod spans;
 
@@ -23,13 +24,16 @@ pub fn adapt(
 ) -> Abbreviations {
     let has = |text: &Mapped, part: &str| base::text::has(text.text(), part);
     let is_python = dialect.flavour == Flavour::PythonMarkdown;
-    if dialect.flavour == Flavour::Myst || (is_python && has(text, "/// ")) {
+    if dialect.flavour == Flavour::Myst || has(text, "///") {
         directives::respell(text, dialect.flavour, diagnostics).apply(text, offsets);
     }
     let mut abbreviations = Abbreviations::default();
     let has_code = || lines(text.text()).any(|(_, line)| nesting::starts_with_code(line.trim_start()));
     if is_python || dialect.maths || has(text, "*[") || has(text, " markdown") || has_code() {
         nesting::respell(text.text(), dialect, &mut abbreviations).apply(text, offsets);
+    }
+    if dialect.maths {
+        formulas::respell(text).apply(text, offsets);
     }
     abbreviations
 }

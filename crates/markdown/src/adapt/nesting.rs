@@ -248,7 +248,7 @@ impl<'a> Scanner<'a> {
         spans::respell(
             at,
             content,
-            spans::Wanted { links: self.is_python, pipes: self.is_python && is_row, maths: self.maths },
+            spans::Wanted { links: self.is_python, pipes: self.is_python && is_row },
             &mut self.edits,
         );
         self.elements.close_in(content);

@@ -1,15 +1,14 @@
-//! What Python-Markdown reads inside a line and CommonMark does not: spaces in a link, `|` in a table's code, and `\(…\)`.
+//! What Python-Markdown reads inside a line and CommonMark does not: spaces in a link, and `|` in a table's code.
 
 use super::Edits;
 
-/// The longest link destination or formula that is looked for.
+/// The longest link destination that is looked for.
 const MAX_LENGTH: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Wanted {
     pub(super) links: bool,
     pub(super) pipes: bool,
-    pub(super) maths: bool,
 }
 
 /// Respells the line of text at `at`.
@@ -20,10 +19,6 @@ pub(super) fn respell(at: usize, line: &str, wanted: Wanted, edits: &mut Edits) 
         let length = match rest.as_bytes() {
             [b'`', ..] => Some(code(at + start, rest, wanted.pipes, edits)),
             [b']', b'(', ..] if wanted.links => destination(at + start + 2, &rest[2..], edits).map(|length| length + 2),
-            [b'\\', b'(', ..] if wanted.maths => formula(at + start, rest, "\\)", "$", edits),
-            [b'\\', b'[', ..] if wanted.maths && start == 0 && line.trim_end().ends_with("\\]") => {
-                formula(at, rest, "\\]", "$$", edits)
-            }
             [b'\\', _, ..] => Some(2),
             _ => None,
         };
@@ -61,15 +56,4 @@ fn destination(at: usize, text: &str, edits: &mut Edits) -> Option<usize> {
         edits.insert(at + address.len(), " ");
     }
     Some(end)
-}
-
-/// Writes a formula between dollars, and gives its length.
-fn formula(at: usize, text: &str, closer: &str, dollars: &str, edits: &mut Edits) -> Option<usize> {
-    let inside = &text[2..2 + text[2..].find(closer)?];
-    let (start, end) = (2 + inside.len() - inside.trim_start().len(), 2 + inside.trim_end().len());
-    (start < end).then(|| {
-        edits.replace(at..at + start, dollars);
-        edits.replace(at + end..at + inside.len() + 4, dollars);
-        inside.len() + 4
-    })
 }

@@ -2,7 +2,14 @@
 
 use std::ops::Range;
 
+use base::diagnostic::Diagnostic;
+use base::files::MAX_TEXT_BYTES;
+use base::rules::template::TOO_LARGE;
+use base::text::escape_html;
 use rustc_hash::FxHashMap;
+
+use super::prose::{self, element};
+use crate::Document;
 
 /// Terms and their meanings, by each term's first word, so that a long glossary costs no more than a short one.
 #[derive(Debug, Default)]
@@ -23,14 +30,28 @@ impl Abbreviations {
         }
         true
     }
+}
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.terms.is_empty()
+/// Gives each term its meaning. Of two meanings for one term, the earlier list's wins.
+pub(super) fn explain(document: &mut Document<'_>, lists: [&Abbreviations; 2], diagnostics: &mut Vec<Diagnostic>) {
+    if lists.iter().all(|list| list.terms.is_empty()) {
+        return;
+    }
+    let mut room = Some(MAX_TEXT_BYTES as usize);
+    prose::rewrite(&mut document.items, |text| {
+        let (term, meaning) = room.and_then(|_| find(lists, text))?;
+        room = room?.checked_sub(meaning.len());
+        Some((term.clone(), element("abbr", &format!(" title=\"{}\"", escape_html(meaning)), &text[term])))
+    });
+    if room.is_none() {
+        let message = format!("this page's abbreviations come to more than {} MiB", MAX_TEXT_BYTES >> 20);
+        let problem = Diagnostic::new(&TOO_LARGE, document.text.span(0..0), message);
+        diagnostics.push(problem.help("each use of one repeats its meaning, so shorten the longest"));
     }
 }
 
 /// The place and meaning of the first term in `text`; of several that start there, the longest.
-pub(super) fn find<'a>(lists: [&'a Abbreviations; 2], text: &str) -> Option<(Range<usize>, &'a str)> {
+fn find<'a>(lists: [&'a Abbreviations; 2], text: &str) -> Option<(Range<usize>, &'a str)> {
     let initials = lists[0].initials | lists[1].initials;
     let mut candidates = text.bytes().enumerate().filter(|(_, byte)| initials & initial(*byte) != 0);
     candidates.find_map(|(start, _)| {

@@ -3,7 +3,58 @@
 use base::text::capitalise;
 use pulldown_cmark::Event;
 
-use super::{Found, element};
+use super::prose::{Found, element};
+
+/// The keys whose label is not their name in capitals, or that have a sign: their names, label and sign.
+const KEYS: &[(&[&str], &str, &str)] = &[
+    (&["arrow-up", "up"], "Up", "↑"),
+    (&["arrow-down", "down"], "Down", "↓"),
+    (&["arrow-left", "left"], "Left", "←"),
+    (&["arrow-right", "right"], "Right", "→"),
+    (&["enter", "return"], "Enter", "↵"),
+    (&["tab", "tabulator"], "Tab", "⇥"),
+    (&["shift"], "Shift", "⇧"),
+    (&["command", "cmd"], "Cmd", "⌘"),
+    (&["option", "opt"], "Option", "⌥"),
+    (&["backspace", "bksp", "back"], "Backspace", "⌫"),
+    (&["control"], "Ctrl", ""),
+    (&["escape"], "Esc", ""),
+    (&["delete"], "Del", ""),
+    (&["insert"], "Ins", ""),
+    (&["function"], "Fn", ""),
+    (&["windows"], "Win", ""),
+    (&["alt-graph", "altgr"], "AltGr", ""),
+    (&["pg-up"], "Page Up", ""),
+    (&["pg-dn", "page-dn"], "Page Down", ""),
+    (&["prtsc"], "Print Screen", ""),
+    (&["spc"], "Space", ""),
+    (&["lbutton"], "Left Button", ""),
+    (&["mbutton"], "Middle Button", ""),
+    (&["rbutton"], "Right Button", ""),
+    (&["backslash"], "\\", ""),
+    (&["bar", "pipe"], "|", ""),
+    (&["brace-left", "open-brace"], "{", ""),
+    (&["brace-right", "close-brace"], "}", ""),
+    (&["bracket-left", "open-bracket"], "[", ""),
+    (&["bracket-right", "close-bracket"], "]", ""),
+    (&["colon"], ":", ""),
+    (&["comma"], ",", ""),
+    (&["double-quote", "dblquote"], "\"", ""),
+    (&["equal"], "=", ""),
+    (&["exclam", "exclamation"], "!", ""),
+    (&["grave", "grave-accent"], "`", ""),
+    (&["greater", "greater-than", "gt"], ">", ""),
+    (&["less", "less-than", "lt"], "<", ""),
+    (&["minus", "hyphen"], "-", ""),
+    (&["period"], ".", ""),
+    (&["plus"], "+", ""),
+    (&["question", "question-mark"], "?", ""),
+    (&["semicolon"], ";", ""),
+    (&["single-quote"], "'", ""),
+    (&["slash"], "/", ""),
+    (&["tilde"], "~", ""),
+    (&["underscore"], "_", ""),
+];
 
 pub(super) fn find(text: &str) -> Option<Found> {
     text.match_indices("++").find_map(|(start, _)| {
@@ -13,18 +64,23 @@ pub(super) fn find(text: &str) -> Option<Found> {
             return None;
         }
         let mut events = Vec::new();
-        for key in inside.split('+') {
+        for name in inside.split('+') {
             events.extend((!events.is_empty()).then(|| Event::Text("+".into())));
-            events.extend(element("kbd", "", &label(key)?));
+            events.extend(key(name)?);
         }
         Some((start..start + inside.len() + 4, events))
     })
 }
 
-fn label(key: &str) -> Option<String> {
-    if let Some(typed) = ['"', '\''].into_iter().find_map(|quote| key.strip_prefix(quote)?.strip_suffix(quote)) {
-        return Some(typed.to_owned());
+fn key(name: &str) -> Option<Vec<Event<'static>>> {
+    if let Some(typed) = ['"', '\''].into_iter().find_map(|quote| name.strip_prefix(quote)?.strip_suffix(quote)) {
+        return Some(element("kbd", "", typed));
     }
-    let is_name = key.starts_with(char::is_alphanumeric) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    is_name.then(|| key.split('-').map(capitalise).collect::<Vec<_>>().join(" "))
+    let is_name =
+        name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    is_name.then(|| match KEYS.iter().find(|(names, ..)| names.iter().any(|known| known.eq_ignore_ascii_case(name))) {
+        Some((_, label, "")) => element("kbd", "", label),
+        Some((_, label, sign)) => element("kbd", &format!(" data-sign=\"{sign}\""), label),
+        None => element("kbd", "", &name.split('-').map(capitalise).collect::<Vec<_>>().join(" ")),
+    })
 }

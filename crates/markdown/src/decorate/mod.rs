@@ -1,23 +1,62 @@
-//! What changes only how a page looks: icons, keys, abbreviations and maths.
+//! What changes only how a page looks, with a file for each feature.
 //!
 //! It comes after the checks, which read the text as its author wrote it.
 
 mod abbreviations;
+mod annotated;
+mod footnotes;
 mod icons;
 mod keys;
+mod latex;
+mod lines;
 mod maths;
-
-use std::ops::Range;
+mod pairs;
+mod prose;
+mod symbols;
 
 use base::diagnostic::Diagnostic;
-use base::files::MAX_TEXT_BYTES;
-use base::rules::template::TOO_LARGE;
-use base::text::{escape_html, has};
+use base::text::has;
 use pulldown_cmark::{Event, Tag, TagEnd};
+use rustc_hash::FxHashMap;
 
-use super::{Dialect, Document, Item, Node};
-pub use abbreviations::Abbreviations;
-pub(super) use icons::without_codes;
+pub use self::abbreviations::Abbreviations;
+pub(super) use self::icons::without_codes;
+pub use self::lines::Lines;
+pub use self::symbols::Symbols;
+use super::{Dialect, Document, Flavour, Heading, Item, Node, plain_text};
+
+/// Which of Material's extras a book has. The default is gresbook's own.
+#[derive(Debug, Clone)]
+pub struct Extras {
+    /// Whether `==text==` is highlighted.
+    pub highlights: bool,
+    /// Whether `^^text^^` is underlined, and `^text^` raised.
+    pub carets: bool,
+    /// Whether `~text~` is lowered.
+    pub tildes: bool,
+    /// Whether `#!python` at the start of inline code is its language.
+    pub code_labels: bool,
+    /// Whether a code block has line numbers unless it says otherwise.
+    pub line_numbers: bool,
+    /// What is typed in ASCII and shown as a symbol.
+    pub symbols: Symbols,
+    /// The book's own icons: each name's SVG.
+    pub icons: FxHashMap<String, String>,
+}
+
+impl Default for Extras {
+    fn default() -> Self {
+        Self {
+            highlights: true,
+            carets: true,
+            tildes: true,
+            code_labels: true,
+            line_numbers: false,
+            symbols: Symbols::default(),
+            icons: FxHashMap::default(),
+        }
+    }
+}
 
 /// Decorates a page. Of two meanings for one abbreviation, the earlier list's wins.
 pub fn decorate(
@@ -26,72 +65,38 @@ pub fn decorate(
     abbreviations: [&Abbreviations; 2],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let (text, items) = (document.text, &mut document.items);
+    let (text, extras) = (document.text, &dialect.extras);
+    let source = text.text();
+    let items = &mut document.items;
+    let undecorated = items.len();
+    lines::read(items, extras.line_numbers, diagnostics);
+    icons::replace(items, text, &extras.icons, diagnostics);
+    if has(source, "++") {
+        prose::rewrite(items, keys::find);
+    }
+    pairs::replace(items, source, extras, dialect.flavour == Flavour::PythonMarkdown);
+    if has(source, "annotate") {
+        annotated::mark(items);
+    }
+    extras.symbols.replace(items);
+    if has(source, "[^") {
+        footnotes::gather(items);
+    }
+    if items.len() != undecorated {
+        document.headings = headings(items);
+    }
+    // After the headings are read, so that the contents show a formula as its LaTeX.
     maths::typeset(items, text, diagnostics);
-    icons::replace(items);
-    if has(text.text(), "++") {
-        rewrite_text(items, keys::find);
-    }
-    if dialect.highlights {
-        rewrite_text(items, |text| between(text, "==", "mark"));
-        rewrite_text(items, |text| between(text, "^^", "ins"));
-    }
-    if abbreviations.iter().any(|list| !list.is_empty()) {
-        let mut room = Some(MAX_TEXT_BYTES as usize);
-        rewrite_text(items, |text| {
-            let (term, meaning) = room.and_then(|_| abbreviations::find(abbreviations, text))?;
-            room = room?.checked_sub(meaning.len());
-            let title = format!(" title=\"{}\"", escape_html(meaning));
-            Some((term.clone(), element("abbr", &title, &text[term]).into()))
-        });
-        if room.is_none() {
-            let message = format!("this page's abbreviations come to more than {} MiB", MAX_TEXT_BYTES >> 20);
-            let problem = Diagnostic::new(&TOO_LARGE, text.span(0..0), message);
-            diagnostics.push(problem.help("each use of one repeats its meaning, so shorten the longest"));
-        }
-    }
+    abbreviations::explain(document, abbreviations, diagnostics);
 }
 
-/// A stretch of text, and what takes its place.
-type Found = (Range<usize>, Vec<Event<'static>>);
-
-/// Replaces everything that `find` finds in running text. An image's description can hold no markup.
-fn rewrite_text(items: &mut Vec<Item<'_>>, mut find: impl FnMut(&str) -> Option<Found>) {
-    let mut images = 0;
-    for mut item in std::mem::replace(items, Vec::with_capacity(items.len())) {
-        match &mut item.node {
-            Node::Markdown(Event::Start(Tag::Image { .. })) => images += 1,
-            Node::Markdown(Event::End(TagEnd::Image)) => images -= 1,
-            Node::Markdown(Event::Text(text)) if images == 0 => {
-                let mut rest: &str = text;
-                while let Some((range, events)) = find(rest) {
-                    let events = [Event::Text(rest[..range.start].to_owned().into())].into_iter().chain(events);
-                    items.extend(events.map(|event| Item::new(Node::Markdown(event), item.range.clone())));
-                    rest = &rest[range.end..];
-                }
-                if rest.len() < text.len() {
-                    *text = rest.to_owned().into();
-                }
-            }
-            _ => {}
-        }
-        items.push(item);
-    }
-}
-
-fn element(name: &str, attributes: &str, text: &str) -> [Event<'static>; 3] {
-    [
-        Event::InlineHtml(format!("<{name}{attributes}>").into()),
-        Event::Text(text.to_owned().into()),
-        Event::InlineHtml(format!("</{name}>").into()),
-    ]
-}
-
-/// Plain words between two marks, as in `==words==`.
-fn between(text: &str, mark: &str, name: &str) -> Option<Found> {
-    text.match_indices(mark).find_map(|(start, _)| {
-        let (words, _) = text[start + 2..].split_once(mark)?;
-        let is_marked = !words.is_empty() && words.trim() == words && !text[..start].ends_with(char::is_alphanumeric);
-        is_marked.then(|| (start..start + words.len() + 4, element(name, "", words).into()))
-    })
+/// The headings as readers now meet them.
+fn headings(items: &[Item<'_>]) -> Vec<Heading> {
+    let heading = |(index, item): (usize, &Item<'_>)| {
+        let Node::Markdown(Event::Start(Tag::Heading { level, .. })) = item.node else { return None };
+        let is_inside = |item: &&Item<'_>| !matches!(item.node, Node::Markdown(Event::End(TagEnd::Heading(_))));
+        let text = plain_text(items[index..].iter().take_while(is_inside));
+        Some(Heading { level: level as u8, id: item.attributes.as_ref()?.get("id")?.to_owned(), text })
+    };
+    items.iter().enumerate().filter_map(heading).collect()
 }

@@ -4,6 +4,7 @@
 
 mod directive;
 mod grammar;
+mod lines;
 mod painter;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod tests;
 use check::shell::session::{self, Interpreter, Label, Session};
 
 use grammar::Grammar;
+pub use lines::split_lines;
 use painter::{Painter, write_span, write_text};
 
 /// Grammars take time that grows faster than a line's length, so a block past either limit gets none.

@@ -52,6 +52,7 @@ const EXTENSIONS: &[&str] = &[
     "mdx_truly_sane_lists",
     "meta",
     "sane_lists",
+    "smartsymbols",
     "snippets",
     "superfences",
     "tabbed",

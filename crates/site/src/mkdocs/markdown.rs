@@ -7,12 +7,13 @@ use base::yaml::Node;
 use markdown::{Dialect, Flavour, SlugStyle, Slugs, TabIds};
 use template::IncludeRules;
 
+use super::extras;
 use super::file::{File, is_true, items, name};
 use crate::conventions::Conventions;
 
 const SNIPPETS: &str = "pymdownx.snippets";
 
-pub(super) fn dialect(file: &File) -> Dialect {
+pub(super) fn dialect(file: &File, files: &Files) -> Dialect {
     let extensions = &file.extensions;
     let tabs = |key| extensions.option("pymdownx.tabbed", key);
     let slugs = |extension| Slugs {
@@ -26,7 +27,7 @@ pub(super) fn dialect(file: &File) -> Dialect {
         flavour: Flavour::PythonMarkdown,
         maths: ["pymdownx.arithmatex", "mdx_math"].iter().any(|name| extensions.has(name)),
         references: ["autorefs", "mkdocstrings"].iter().any(|name| file.plugins.has(name)),
-        highlights: ["pymdownx.mark", "pymdownx.caret"].iter().any(|name| extensions.has(name)),
+        extras: extras::read(file, files),
         slugs: slugs("toc"),
         tab_ids: tabs("slugify").map_or(TabIds::Numbered, |_| TabIds::Titled {
             slugs: slugs("pymdownx.tabbed"),

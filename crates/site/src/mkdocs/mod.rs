@@ -1,5 +1,6 @@
 //! Reads `mkdocs.yml` or `zensical.toml` into the settings and conventions of a book. No plug-in, hook or Python tag is ever run.
 
+mod extras;
 mod file;
 mod generated;
 mod ignored;
@@ -23,7 +24,7 @@ pub fn load(files: &Files, config: &mut Config, diagnostics: &mut Vec<Diagnostic
     let file = File::read(files, diagnostics);
     let mut conventions = Conventions { kind: BookKind::MkDocs, ..Conventions::default() };
     conventions.layout = site::layout(&file, diagnostics);
-    conventions.dialect = markdown::dialect(&file);
+    conventions.dialect = markdown::dialect(&file, files);
     conventions.templates = macros::templates(&file, files, diagnostics);
     conventions.adjust(config);
     conventions.generated = generated::files(&file, files, &conventions.layout.folder);

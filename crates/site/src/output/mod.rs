@@ -10,6 +10,7 @@ use base::diagnostic::{self, Diagnostic};
 use rayon::prelude::*;
 
 use crate::routes::Target;
+use crate::theme::DIAGRAM;
 use crate::{Site, directive};
 
 /// One file of the site. Its content is made only when it is asked for.
@@ -68,7 +69,9 @@ impl Site {
         let redirects = book.links.redirects.keys().map(|path| (path.as_str(), Output::Redirect));
         let form_clusters = || self.pages.iter().flat_map(|page| &page.form_clusters);
         let runs_filter = form_clusters().filter_map(|name| Some(book.database.clusters.get(name)?.publishes_filter()));
-        let theme = book.theme.assets.paths(runs_filter).map(|path| (path, Output::Theme));
+        let needs_mermaid =
+            book.links.mermaid.is_none() && self.pages.iter().any(|page| page.blocks.contains(&DIAGRAM));
+        let theme = book.theme.assets.paths(runs_filter, needs_mermaid).map(|path| (path, Output::Theme));
         let markdown = (0..routes.pages.len()).map(|page| (routes.markdown_output(page), Output::Markdown(page)));
         let generated = single.into_iter().flatten().chain(redirects).chain(theme).chain(markdown);
         let targets = (0..routes.pages.len()).map(Target::Page).chain((0..routes.assets.len()).map(Target::Asset));

@@ -25,6 +25,7 @@ use crate::render::{self, Marked, Purpose, Rendered};
 use crate::resolve::{self, Links, Reference};
 use crate::routes::{self, Route};
 use crate::search::PageText;
+use crate::theme::DIAGRAM;
 
 /// A finished page, short of its layout. It depends on the [`Book`] and on the files in `reads` alone.
 #[derive(Debug, Default)]
@@ -154,9 +155,9 @@ impl Page {
         page.title = page.front_matter.title.clone().or_else(|| heading.map(|heading| heading.text.clone()));
         Rendered { html: page.html, blocks: page.blocks, form_clusters: page.form_clusters } =
             render::content(document, &book.theme, purpose, &mut page.diagnostics);
-        if let Some(library) = book.links.mermaid.as_ref().filter(|_| page.html.contains("\"language-mermaid\"")) {
+        if page.blocks.contains(&DIAGRAM) {
+            let library = book.links.mermaid.as_deref().unwrap_or(book.theme.assets.mermaid_url());
             page.html += &format!("<div hidden data-mermaid=\"{}\"></div>\n", routes::relative(&route.url(), library));
-            page.blocks.push("diagram");
         }
 
         if book.database.is_broken() {

@@ -1,14 +1,12 @@
 //! A page's own HTML. Plain Markdown goes through pulldown-cmark's writer, and our nodes go to it as ready HTML.
 
 use base::diagnostic::Diagnostic;
-use base::text::push_escaped;
 use markdown::html::without_comments;
-use markdown::{Attributes, Checked, CodeBlock, Container, ContainerKind, Document, Form, Item, Node, Placeholder};
+use markdown::{Attributes, Container, ContainerKind, Document, Form, Item, Node};
 use pulldown_cmark::{Event, Tag, TagEnd, html};
 use serde::Serialize;
 
-use super::Purpose;
-use crate::highlight;
+use super::{Purpose, code};
 use crate::theme::{self, Theme};
 
 /// A page's own HTML.
@@ -86,8 +84,18 @@ pub fn content(document: Document<'_>, theme: &Theme, purpose: Purpose, diagnost
                 format!("<input disabled=\"\" type=\"checkbox\" {state}/>\n")
             }
             Node::Markdown(event) => return Some(markdown(event, attributes, &mut items)),
-            Node::Html(html) => without_comments(html.text()),
-            Node::Code(block) => code(&block, purpose),
+            Node::Html(html) => {
+                if html.text().contains("class=\"mermaid\"") {
+                    blocks.note(theme::DIAGRAM);
+                }
+                without_comments(html.text())
+            }
+            Node::Code(block) => {
+                if block.language == "mermaid" {
+                    blocks.note(theme::DIAGRAM);
+                }
+                code::block(&block, purpose)
+            }
             Node::Table(table) => blocks.render("table", &table),
             Node::Form(form) => blocks.form(&form),
             Node::OpenTabs => "<div class=\"tabs\">\n".to_owned(),
@@ -117,6 +125,11 @@ fn markdown<'a>(
     let mut events = vec![];
     let mut images = usize::from(matches!(event, Event::Start(Tag::Image { .. })));
     let Some(attributes) = attributes else { return event };
+    if let Event::Code(text) = &event
+        && let Some(html) = code::inline(text, &attributes)
+    {
+        return Event::InlineHtml(html.into());
+    }
     events.push(event);
     while images > 0
         && let Some(item) = rest.next()
@@ -131,13 +144,7 @@ fn markdown<'a>(
     // `[](){#id}` is an anchor, and no link.
     let element = element.replacen("<a href=\"\"", "<a", 1);
     let (name, tail) = element.split_at(element.find([' ', '>']).unwrap_or(0));
-    let mut out = name.to_owned();
-    for (name, value) in &attributes.0 {
-        out.extend([" ", name, "=\""]);
-        push_escaped(&mut out, value);
-        out.push('"');
-    }
-    Event::InlineHtml((out + tail).into())
+    Event::InlineHtml([name, &attributes.to_html(), tail].concat().into())
 }
 
 fn open(container: &Container, titled: bool, id: Option<&str>) -> String {
@@ -154,72 +161,5 @@ fn open(container: &Container, titled: bool, id: Option<&str>) -> String {
             let id = id.map(|id| format!(" id=\"{id}\"")).unwrap_or_default();
             format!("<div class=\"tab{}\"{id}>\n<p class=\"tab-title\">", if container.open { " selected" } else { "" })
         }
-    }
-}
-
-fn code(block: &CodeBlock, purpose: Purpose) -> String {
-    let mut html = String::new();
-    if purpose == Purpose::Check {
-        return html;
-    }
-    let (title, download) = (block.marks.value("title"), &block.download);
-    let Checked { mark, is_partial, ran, .. } = &block.checked;
-    let notes = [mark.clone(), ran.clone()];
-    let note = notes.into_iter().flatten().reduce(|checked, ran| format!("{checked}; {ran}"));
-    let is_figure = title.is_some() || note.is_some();
-    html.push_str(if is_figure { "<figure class=\"code\">\n" } else { "" });
-    if let Some(title) = title {
-        html.push_str("<figcaption>");
-        if let Some(address) = download {
-            html.push_str("<a download href=\"");
-            push_escaped(&mut html, address);
-            html.push_str("\">");
-        }
-        push_escaped(&mut html, title);
-        html.push_str(if download.is_some() { "</a></figcaption>\n" } else { "</figcaption>\n" });
-    }
-    html.push_str("<pre><code");
-    if !block.language.is_empty() {
-        html.push_str(" class=\"language-");
-        push_escaped(&mut html, &block.language);
-        html.push('"');
-    }
-    push_placeholders(&mut html, block);
-    html.push('>');
-    let start = html.len();
-    highlight::write_html(&block.language, block.code.text(), &mut html);
-    if !block.annotations.is_empty() {
-        let code = html.split_off(start);
-        let mut annotations = block.annotations.iter().peekable();
-        for (index, line) in code.split('\n').enumerate() {
-            html.extend([if index > 0 { "\n" } else { "" }, line]);
-            if let Some((_, number)) = annotations.next_if(|(line, _)| *line == index) {
-                html += &format!("<span class=\"annotation\" data-number=\"{number}\"></span>");
-            }
-        }
-    }
-    html.push_str("</code></pre>\n");
-    if let Some(note) = &note {
-        html.push_str(if *is_partial { "<p class=\"checked in-part\">" } else { "<p class=\"checked\">" });
-        push_escaped(&mut html, note);
-        html.push_str("</p>\n");
-    }
-    html.push_str(if is_figure { "</figure>\n" } else { "" });
-    html
-}
-
-/// Lists the placeholders as `start,end,name`, counting UTF-16 units of the code as a browser does.
-fn push_placeholders(html: &mut String, block: &CodeBlock) {
-    let (mut bytes, mut units) = (0, 0);
-    let mut position = |offset: usize| {
-        units += block.code.text()[std::mem::replace(&mut bytes, offset)..offset].encode_utf16().count();
-        units
-    };
-    let entry = |Placeholder { range, name }: &Placeholder| {
-        name.as_ref().map(|name| format!("{},{},{name}", position(range.start), position(range.end)))
-    };
-    let entries: Vec<String> = block.checked.placeholders.iter().filter_map(entry).collect();
-    if !entries.is_empty() {
-        html.extend([" data-placeholders=\"", &entries.join(" "), "\""]);
     }
 }

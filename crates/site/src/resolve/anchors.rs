@@ -27,7 +27,9 @@ pub fn anchors(document: &Document<'_>, diagnostics: &mut Vec<Diagnostic>) -> Fx
             }
         }
         match &item.node {
-            Node::Markdown(Event::Start(Tag::FootnoteDefinition(label))) => _ = others.insert(label.to_string()),
+            Node::Markdown(Event::Start(Tag::FootnoteDefinition(label))) => {
+                others.extend([format!("fn:{label}"), format!("fnref:{label}")]);
+            }
             Node::Html(html) => {
                 let is_anchor =
                     |found: &html::Attribute| found.name == "id" || (found.name == "name" && found.element == "a");

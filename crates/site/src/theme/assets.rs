@@ -11,6 +11,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 const ADDRESS: &str = "gresbook";
 /// The name of the styles and scripts that only pages with a form load.
 pub(crate) const FORMS: &str = "forms";
+/// The name of the styles and script that only pages with a diagram load.
+pub(crate) const DIAGRAM: &str = "diagram";
+/// The library that draws diagrams.
+const MERMAID: &str = "mermaid.min.js";
 /// `NAME.EXTENSION` is joined from the files with that extension whose paths start in one of these ways.
 const JOINED: [(&str, &str, &[&str]); 4] = [
     ("theme", "css", &["styles/"]),
@@ -55,19 +59,29 @@ impl Assets {
                 assets.add(name, content.clone());
             }
         }
+        if !assets.urls.contains_key(MERMAID) {
+            // Its digest is known, so a book without diagrams never reads it.
+            assets.add_version(MERMAID, bundled::MERMAID.into(), &bundled::MERMAID_DIGEST[..8]);
+        }
         assets
     }
 
     fn add(&mut self, name: &str, content: Bytes) {
+        let version = format!("{:08x}", FxBuildHasher.hash_one(&content) as u32);
+        self.add_version(name, content, &version);
+    }
+
+    fn add_version(&mut self, name: &str, content: Bytes, version: &str) {
         let path = format!("{ADDRESS}/{name}");
-        self.urls.insert(name.to_owned(), format!("{path}?{:08x}", FxBuildHasher.hash_one(&content) as u32));
+        self.urls.insert(name.to_owned(), format!("{path}?{version}"));
         self.files.insert(path, content);
     }
 
     /// The paths to publish. The modules are large, so only those are among them that some form needs: `forms` says of
-    /// each whether it runs a submit filter.
-    pub fn paths(&self, forms: impl Iterator<Item = bool>) -> impl Iterator<Item = &str> {
-        let mut unused = MODULES.map(|name| Some(format!("{ADDRESS}/{name}.wasm")));
+    /// each whether it runs a submit filter. The same goes for Mermaid.
+    pub fn paths(&self, forms: impl Iterator<Item = bool>, needs_mermaid: bool) -> impl Iterator<Item = &str> {
+        let mut unused = MODULES.map(|name| Some(format!("{ADDRESS}/{name}.wasm"))).to_vec();
+        unused.push((!needs_mermaid).then(|| format!("{ADDRESS}/{MERMAID}")));
         forms.for_each(|runs_filter| unused[usize::from(runs_filter)] = None);
         self.files.keys().filter(move |path| !unused.iter().flatten().any(|other| other == *path)).map(String::as_str)
     }
@@ -75,6 +89,11 @@ impl Assets {
     /// The URL of the module that a form needs.
     pub(crate) fn module_url(&self, runs_filter: bool) -> Option<String> {
         self.url(MODULES[usize::from(runs_filter)], "wasm")
+    }
+
+    /// The URL of the library that draws diagrams.
+    pub(crate) fn mermaid_url(&self) -> &str {
+        &self.urls[MERMAID]
     }
 
     /// The URL, from the top of the site, of `name.extension` if the theme has it.

@@ -22,7 +22,7 @@ use tera::{Context, ErrorKind, Tera};
 
 pub use self::assets::Assets;
 use self::assets::Bytes;
-pub(crate) use self::assets::FORMS;
+pub(crate) use self::assets::{DIAGRAM, FORMS};
 pub(crate) use self::values::{book_value, map};
 use crate::config::Config;
 
