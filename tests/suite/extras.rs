@@ -169,7 +169,7 @@ fn an_annotated_block_is_tied_to_the_list_after_it() {
 fn dollars_in_prose_are_never_maths() {
     let prose = [
         "In $HOME/$USER, ${A}/${B}, $(pwd)/$(date), $PATH:$HOME and $A$B.",
-        "It costs $5-$10, $5 or $6, 5$/h and 10$/h.",
+        "It costs $5-$10, $5 or 6$, or 5$/h and 10$/h.",
         "Use $@ or $*, $? and $!, out_$ID.$TASK and ^a$|^b$.",
         "Both $$ and $$ are the process, as is $HOME/$",
     ];
@@ -193,6 +193,7 @@ fn formulas_are_read_as_mathjax_reads_them() {
         "5 $\\mu$m",
         "*so* $a*b*c_1 + d_2$.",
         "$O(n log n)$",
+        "$RAM = nodes * mem$",
         "\\(ab\\)c",
         "> $$ a \\over {b \\over c} $$",
         "so $$x = 1$$ holds",

@@ -15,7 +15,7 @@ fn every_way_to_write_a_link_gives_a_relative_address() {
         ("./batch?x=1#old", "../batch/?x=1#old"),
         ("index.md", "../"),
         ("../index.md#top", "../../"),
-        ("/jobs/batch.md#n", "../batch/#n"),
+        ("/jobs/batch.md#fn:n", "../batch/#fn:n"),
         ("/guide/jobs/batch/", "../batch/"),
         ("../batch/", "../batch/"),
         ("<../img/é x.png>", "../../img/%C3%A9%20x.png"),

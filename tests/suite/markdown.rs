@@ -61,7 +61,7 @@ fn an_opener_in_code_is_code() {
 fn references_and_footnotes_reach_into_containers() {
     let page = html("!!! note\n    [a][site] and[^n]\n\n[site]: https://example.org\n[^n]: Foot\n");
     assert_contains(&page, r#"<a href="https://example.org">a</a>"#);
-    assert_contains(&page, r##"<a href="#n">1</a>"##);
+    assert_contains(&page, r##"href="#fn:n">1</a>"##);
 }
 
 #[test]

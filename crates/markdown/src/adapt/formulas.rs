@@ -14,6 +14,9 @@ use crate::{Item, Node, Prepared, line_prefix, skim};
 
 /// The longest formula that is looked for.
 const MAX_LENGTH: usize = 4000;
+const OPERATORS: [char; 9] = ['=', '+', '-', '*', '/', '<', '>', '(', '×'];
+/// Words that formulas hold with no backslash.
+const FUNCTIONS: [&str; 8] = ["cos", "exp", "ln", "log", "max", "min", "mod", "sin"];
 
 pub(super) fn respell(text: &Mapped) -> Edits {
     let (source, mut edits) = (text.text(), Edits::default());
@@ -25,11 +28,12 @@ pub(super) fn respell(text: &Mapped) -> Edits {
     edits
 }
 
-/// Running text, up to each piece of code, link, tag or block. What seems emphasis may be part of a formula.
+/// Running text, up to each piece of code, link, element or block. What seems emphasis or a bare tag may be part of a formula.
 fn stretches(items: &[Item<'_>], source: &str) -> Vec<Range<usize>> {
     let is_prose = |item: &Item<'_>| match &item.node {
         Node::Markdown(Event::Start(tag)) => matches!(tag, Tag::Emphasis | Tag::Strong | Tag::Strikethrough),
         Node::Markdown(Event::End(tag)) => matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough),
+        Node::Html(tag) => !tag.text().contains(['$', '\\', '/', '\n']),
         node => matches!(node, Node::Markdown(Event::Text(_) | Event::SoftBreak | Event::HardBreak)),
     };
     let is_address = |item: &Item<'_>| {
@@ -152,7 +156,10 @@ fn is_formula(before: &str, latex: &str, after: &str) -> bool {
     let opener_ends_a_word = before.ends_with(|c: char| c.is_ascii_alphanumeric());
     // `"$@" or "$*"`, and `$? or $!`.
     let is_shell = latex.contains('"') || latex.starts_with(['@', '#', '?', '*']) || latex.ends_with(['/', ':']);
-    let is_word = |word: &&str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
-    let is_sentence = !latex.contains(['^', '=', '{', '+']) && latex.split(' ').filter(is_word).count() > 1;
+    // `$nodes * cores$` has words too, but never two terms with only a space between.
+    let is_word =
+        |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase()) && !FUNCTIONS.contains(&word);
+    let words: Vec<&str> = latex.split_whitespace().collect();
+    let is_sentence = words.windows(2).any(|pair| is_word(pair[1]) && !pair[0].ends_with(OPERATORS));
     !(closer_starts_a_name || opener_ends_a_word || is_shell || is_sentence)
 }

@@ -218,6 +218,14 @@ impl<'a> Scanner<'a> {
             return Above::Html;
         } else if self.abbreviations.define(content) || (self.is_python && content.trim_end() == "[TOC]") {
             self.edits.replace(at..at + content.len(), "");
+        } else if content
+            .strip_prefix("[^")
+            .and_then(|rest| rest.split_once(']'))
+            .is_some_and(|(_, rest)| rest.starts_with(':'))
+        {
+            // A footnote's text is indented as a list item's is.
+            self.levels.push(level(line.indent, column, 4, true));
+            return self.text(line, above);
         } else if self.is_python && is_link_definition(content) {
             if !starts_paragraph {
                 self.edits.insert(at, format!("\n{:column$}", ""));

@@ -15,12 +15,15 @@ struct Pair {
     element: &'static str,
 }
 
+/// After one of these, a single sign starts the next path or pattern.
+const SEPARATORS: [char; 7] = ['|', '/', ':', ',', '(', '[', '='];
+
 /// A sign's item, and its place in that item's text.
 type Place = (usize, Range<usize>);
 
 pub(super) fn replace(items: &mut Vec<Item<'_>>, source: &str, extras: &Extras, is_python: bool) {
-    if is_python && has(source, "~") {
-        unstrike_single_tildes(items, source);
+    if has(source, "~") {
+        unstrike_single_tildes(items, source, is_python);
     }
     let pairs = [
         (extras.highlights, Pair { sign: "==", element: "mark" }),
@@ -36,11 +39,13 @@ pub(super) fn replace(items: &mut Vec<Item<'_>>, source: &str, extras: &Extras, 
     }
 }
 
-/// GitHub strikes out `~this~`, and Python-Markdown does not.
-fn unstrike_single_tildes(items: &mut [Item<'_>], source: &str) {
+/// GitHub strikes out `~this~`, and Python-Markdown does not. Neither means the tildes of two paths for a pair.
+fn unstrike_single_tildes(items: &mut [Item<'_>], source: &str, is_python: bool) {
     for item in items {
         if matches!(item.node, Node::Markdown(Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough)))
-            && !source[item.range.clone()].starts_with("~~")
+            && let Some(inside) = source[item.range.clone()].strip_prefix('~').and_then(|rest| rest.strip_suffix('~'))
+            && !inside.starts_with('~')
+            && (is_python || inside.starts_with('/') || inside.ends_with(SEPARATORS))
         {
             *item = Item::new(Node::Markdown(Event::Text("~".into())), item.range.start..item.range.start + 1);
         }
@@ -109,7 +114,7 @@ impl Pair {
 
     /// Not in `2^10+2^20`, `~ann/bin:~bob/bin` or `^a|^b`.
     fn closes(self, before: char, after: char) -> bool {
-        let starts_another = after.is_ascii_digit() || "|/:,([=".contains(before);
+        let starts_another = after.is_ascii_digit() || SEPARATORS.contains(&before);
         !before.is_whitespace() && if self.is_single() { !starts_another } else { !after.is_alphanumeric() }
     }
 }

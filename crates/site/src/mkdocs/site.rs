@@ -98,7 +98,8 @@ fn redirects(file: &File, files: &Files, routes: &Routes, diagnostics: &mut Vec<
     pairs.filter(|(from, _)| is_gone(from)).filter_map(|(from, to)| Some((from.clone(), name(&to.value)?))).collect()
 }
 
-/// The tags for `extra_css` and `extra_javascript`. Nothing is loaded from another host, and maths needs no script.
+/// The tags for `extra_css` and `extra_javascript`. Nothing is loaded from another host, and maths and
+/// diagrams need no script of the site's.
 fn extras(file: &File, routes: &Routes, mermaid: &mut Option<Name>, left_out: &mut Vec<Name>) -> String {
     let (mut styles, mut scripts) = (String::new(), String::new());
     let listed = ["extra_css", "extra_javascript"].map(|key| file.list(key).iter().map(move |item| (key, item)));
@@ -108,6 +109,7 @@ fn extras(file: &File, routes: &Routes, mermaid: &mut Option<Name>, left_out: &m
         let is_for_maths = ["mathjax", "katex"].iter().any(|library| path.text.to_lowercase().contains(library));
         match asset(routes, &path.text) {
             _ if is_for_maths => {}
+            None if path.text.contains("mermaid") && has_scheme(&path.text) => {}
             None => left_out.push(path),
             Some(_) if matches!(file_name.as_str(), "mermaid.js" | "mermaid.min.js") => _ = mermaid.get_or_insert(path),
             Some(url) => {
