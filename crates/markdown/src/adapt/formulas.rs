@@ -160,6 +160,7 @@ fn is_formula(before: &str, latex: &str, after: &str) -> bool {
     let is_word =
         |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase()) && !FUNCTIONS.contains(&word);
     let words: Vec<&str> = latex.split_whitespace().collect();
-    let is_sentence = words.windows(2).any(|pair| is_word(pair[1]) && !pair[0].ends_with(OPERATORS));
+    let is_sentence = words.windows(2).any(|pair| is_word(pair[1]) && !pair[0].ends_with(OPERATORS))
+        || (latex.starts_with(' ') && words.iter().all(|word| is_word(word)));
     !(closer_starts_a_name || opener_ends_a_word || is_shell || is_sentence)
 }
