@@ -73,6 +73,7 @@ partitions:
     approval_url: https://research.example.org/access/multigpu
   vision:
     description: The computer vision group's own nodes
+    ownership: private
 
 qos:
   normal:
@@ -83,6 +84,28 @@ qos:
     approval_url: https://research.example.org/access/multigpu
   staff:
     hidden: true
+
+filesystems:
+  home:
+    title: Home
+    description: Code and settings
+    path: /home/$USER
+    variable: HOME
+    quota: 20G
+    quota_per: user
+    max_files: 500000
+    purge_after: never
+    backup: true
+  scratch:
+    title: Scratch
+    description: What jobs read and write
+    path: /scratch/$USER
+    variable: SCRATCH
+    quota: 5T
+    quota_per: user
+    purge_after: 60 days
+    purge_by: modification
+    backup: false
 
 modules:
   cuda:

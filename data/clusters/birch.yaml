@@ -4,6 +4,7 @@ title: Birch
 description: The main cluster, for production work on recent GPUs.
 driver: 570.86.15
 compute_mode: shared
+billing: {unit: credit, price: $0.01}
 
 gpus:
   h100: h100-sxm5-80gb
@@ -49,23 +50,31 @@ partitions:
   short:
     description: Short CPU jobs and tests
     approval: false
+    rates: {core_hour: 1}
   normal:
     description: Most CPU jobs
     approval: false
+    rates: {core_hour: 1}
   himem:
     description: Jobs that need more memory than other nodes have
     approval: false
+    rates: {core_hour: 2}
   gengpu:
     description: Most GPU jobs
     approval: false
+    rates:
+      gpu_types: {a100: 60, h100: 120}
   mig:
-    description: Notebooks and small jobs on a slice of a GPU
+    description: Notebooks and small jobs on a [slice of a GPU](clusters/small-gpus.md)
     approval: false
+    rates:
+      gpu_types: {1g.10gb: 10, 2g.20gb: 20, 3g.40gb: 30}
   lab_itn:
     description: Teaching and development on consumer cards
     approval: false
   buyin:
     description: Long jobs for groups that have paid for nodes
+    ownership: private
     approval_url: https://research.example.org/buy-in
 
 qos:
@@ -78,9 +87,49 @@ qos:
   openaccess:
     description: Anyone's use of the teaching lab
     approval: false
+    preempt_mode: requeue
   owner:
     description: The teaching lab's own department
     approval: true
+
+filesystems:
+  home:
+    title: Home
+    description: Code and settings
+    path: /home/$USER
+    variable: HOME
+    quota: 50G
+    quota_per: user
+    max_files: 500000
+    purge_after: never
+    backup: true
+  projects:
+    title: Projects
+    description: Data and results that an [account](clusters/access.md) shares
+    path: /projects/<account>
+    quota: 2T
+    quota_per: project
+    max_files: 2000000
+    purge_after: never
+    backup: true
+  scratch:
+    title: Scratch
+    description: What jobs read and write
+    path: /scratch/$USER
+    variable: SCRATCH
+    technology: Lustre
+    quota: 10T
+    quota_per: user
+    max_files: 5000000
+    purge_after: 30 days
+    purge_by: access
+    backup: false
+  local:
+    title: Node's disk
+    description: Many small files, for one job
+    variable: TMPDIR
+    purge_after: job
+    backup: false
 
 modules:
   cuda:

@@ -1,6 +1,7 @@
 //! Integration tests: one binary, with a module per feature.
 
 mod adoption;
+mod charges;
 mod cluster_tests;
 mod commands;
 mod comments;
@@ -49,6 +50,7 @@ mod old_kernel;
 mod output_folder;
 mod pages;
 mod parsers;
+mod preemption;
 #[expect(unreachable_pub, reason = "the fuzz targets build it as a library")]
 mod properties;
 mod publication;
@@ -64,7 +66,9 @@ mod serve;
 mod shell_syntax;
 mod site;
 mod status;
+mod storage;
 mod submit_filter;
+mod table_wording;
 mod tables;
 mod templates;
 mod traps;

@@ -15,7 +15,7 @@ fn shipped() -> Database {
     Database::load(&Files::new(repository()).unwrap(), &mut Vec::new())
 }
 
-fn written(yaml: &str) -> Database {
+pub(crate) fn written(yaml: &str) -> Database {
     let database = Database::from_sources(vec![Source::new("data/clusters/c.yaml", yaml)], &mut Vec::new());
     assert!(!database.is_broken());
     database
@@ -45,7 +45,7 @@ pub(crate) fn run(database: &Database, name: &str, arguments: Value) -> Result<B
 
 /// Each row as text, with ` | ` between cells and `; ` between a cell's lines.
 #[track_caller]
-fn rows(database: &Database, name: &str, arguments: Value) -> Vec<String> {
+pub(crate) fn rows(database: &Database, name: &str, arguments: Value) -> Vec<String> {
     let cell = |cell: &Cell| {
         let lines = cell.lines.iter().map(|line| line.iter().map(|part| &*part.text).collect::<String>());
         lines.collect::<Vec<_>>().join("; ")
@@ -204,12 +204,12 @@ fn values_stay_text() {
 fn the_manual_names_only_columns_that_exist() {
     let database = shipped();
     let sections: Vec<_> = include_str!("../../docs/tables.md").split("\n## `").skip(1).collect();
-    assert_eq!(sections.len(), 6);
+    assert_eq!(sections.len(), 8);
     for section in sections {
         let list = section.split("Columns: ").nth(1).unwrap().split("\n\n").next().unwrap();
         let columns: Vec<_> = list.split('`').skip(1).step_by(2).collect();
         let name = section.split('`').next().unwrap();
-        assert!(!rows(&database, name, json!({"cluster": "alder", "columns": columns})).is_empty(), "{name}");
+        assert!(!rows(&database, name, json!({"cluster": "birch", "columns": columns})).is_empty(), "{name}");
     }
 }
 

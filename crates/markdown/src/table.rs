@@ -1,8 +1,9 @@
 //! A generated table: rows worked out in Rust, for the theme to lay out.
 
+use base::source::Span;
 use base::text::{escape_markdown, inline_code};
 use serde::Serialize;
-use slurm::Size;
+use slurm::{Duration, Size};
 
 /// Columns and rows, with the empty columns already dropped.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -34,20 +35,57 @@ pub struct Cell {
 }
 
 /// A run of plain text; it is never read as Markdown or HTML.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Part {
     /// The text.
     pub text: String,
     /// Whether it is something to type.
     pub code: bool,
-    /// An `http`, `https` or `mailto` address that it links to.
+    /// Whether it is stressed.
+    pub emphasis: bool,
+    /// Whether it is bold.
+    pub strong: bool,
+    /// What it links to: an `http`, `https` or `mailto` address, or the way to its `target` once that is resolved.
     pub link: Option<String>,
+    /// The place in the book that it links to.
+    #[serde(skip)]
+    pub target: Option<Target>,
+    /// The amount that the text states, so that it can be put into another unit.
+    #[serde(skip)]
+    pub quantity: Option<Quantity>,
+}
+
+/// A link from the database into the book.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Target {
+    /// Its destination in Markdown: from the content folder as written, and from the page once it is resolved.
+    pub path: String,
+    /// Where it was written.
+    pub span: Span,
+}
+
+/// An amount that has a unit.
+#[allow(missing_docs, reason = "each is named after its type")]
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Quantity {
+    Size(Size),
+    Time(Duration),
+}
+
+impl Quantity {
+    /// As Slurm writes it.
+    pub fn to_slurm(self) -> String {
+        match self {
+            Self::Size(size) => size.to_slurm(),
+            Self::Time(time) => time.to_slurm(),
+        }
+    }
 }
 
 impl Part {
     /// Ordinary text.
     pub fn text(text: impl ToString) -> Self {
-        Self { text: text.to_string(), code: false, link: None }
+        Self { text: text.to_string(), ..Self::default() }
     }
 
     /// Something to type.
@@ -55,24 +93,53 @@ impl Part {
         Self { code: true, ..Self::text(text) }
     }
 
+    /// A size or a time, exactly.
+    pub fn quantity(quantity: Quantity) -> Self {
+        let text = match quantity {
+            Quantity::Size(size) => size.to_string(),
+            Quantity::Time(time) => time.to_string(),
+        };
+        Self { text, quantity: Some(quantity), ..Self::default() }
+    }
+
+    /// An amount of hardware, which is rounded.
+    pub fn capacity(size: Size) -> Self {
+        Self { text: size.rounded(), ..Self::quantity(Quantity::Size(size)) }
+    }
+
     /// Names to type, with `separator` between them.
     pub fn codes(names: impl IntoIterator<Item = impl ToString>, separator: &str) -> Vec<Self> {
         names.into_iter().flat_map(|name| [Self::text(separator), Self::code(name)]).skip(1).collect()
     }
 
+    pub(super) fn has_style_of(&self, other: &Self) -> bool {
+        (self.code, self.emphasis, self.strong, self.destination())
+            == (other.code, other.emphasis, other.strong, other.destination())
+    }
+
+    fn destination(&self) -> Option<&str> {
+        self.target.as_ref().map(|target| target.path.as_str()).or(self.link.as_deref())
+    }
+
+    /// Its Markdown, without its link.
     fn to_markdown(&self) -> String {
         // A line end would end the row, and the spaces round a separator are part of it.
         let line = self.text.trim_matches('\n').replace(['\n', '\r'], " ");
-        let inner = line.trim();
-        let text = if self.code { inline_code(&line) } else { line.replacen(inner, &escape_markdown(inner), 1) };
-        match &self.link {
-            Some(link) => format!(
-                "[{text}](<{}>)",
-                link.replace('\\', "%5C").replace('<', "%3C").replace('>', "%3E").replace('|', "%7C")
-            ),
-            None => text,
-        }
+        let inner = if self.code { &line } else { line.trim() };
+        let text = if self.code { inline_code(inner) } else { escape_markdown(inner) };
+        let marks = "*".repeat(usize::from(self.emphasis) + 2 * usize::from(self.strong));
+        if text.is_empty() { line } else { line.replacen(inner, &format!("{marks}{text}{marks}"), 1) }
     }
+}
+
+fn line_to_markdown(line: &[Part]) -> String {
+    let linked = |parts: &[Part]| {
+        let text: String = parts.iter().map(Part::to_markdown).collect();
+        let Some(link) = parts[0].destination() else { return text };
+        let link = link.replace('\\', "%5C").replace('<', "%3C").replace('>', "%3E").replace('|', "%7C");
+        format!("[{text}](<{}>)", link.replace(char::is_control, ""))
+    };
+    line.chunk_by(|a, b| a.destination() == b.destination()).map(linked).collect()
 }
 
 impl Cell {
@@ -103,7 +170,19 @@ impl Cell {
 
     /// An amount of hardware.
     pub fn capacity(size: Option<Size>) -> Self {
-        Self { sort: Self::figure(size, Size::bytes).sort, ..Self::text(size.map(Size::rounded)) }
+        Self { sort: Self::figure(size, Size::bytes).sort, ..Self::lines(size.map(|size| vec![Part::capacity(size)])) }
+    }
+
+    /// A limit on a size, which is exact.
+    pub fn size(size: Option<Size>) -> Self {
+        let line = size.map(|size| vec![Part::quantity(Quantity::Size(size))]);
+        Self { sort: Self::figure(size, Size::bytes).sort, ..Self::lines(line) }
+    }
+
+    /// A length of time.
+    pub fn time(time: Option<Duration>) -> Self {
+        let line = time.map(|time| vec![Part::quantity(Quantity::Time(time))]);
+        Self { sort: Self::figure(time, Duration::seconds).sort, ..Self::lines(line) }
     }
 
     /// A whole number.
@@ -117,7 +196,7 @@ impl Table {
     pub fn to_markdown(&self) -> String {
         let row = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let cell = |cell: &Cell| {
-            let lines = cell.lines.iter().map(|line| line.iter().map(Part::to_markdown).collect::<String>());
+            let lines = cell.lines.iter().map(|line| line_to_markdown(line));
             lines.collect::<Vec<_>>().join("<br>")
         };
         if self.columns.is_empty() {

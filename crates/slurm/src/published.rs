@@ -48,6 +48,10 @@ pub struct Place {
     pub description: Option<String>,
     /// How to get access, if users must ask for it.
     pub approval: Option<Approval>,
+    /// Whether it is for one group of users.
+    pub is_private: bool,
+    /// Whether its jobs can be stopped for others.
+    pub is_preemptible: bool,
     /// Its node groups, as indices into the cluster's.
     pub groups: Vec<usize>,
     /// Its kinds of GPU.

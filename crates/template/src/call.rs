@@ -53,6 +53,13 @@ impl Call {
         })
     }
 
+    /// A map from names to texts.
+    pub fn texts_by_name(&self, name: &str) -> Result<Option<Vec<(String, String)>>, Diagnostic> {
+        self.typed(name, "a map from names to texts", |value| {
+            value.as_map()?.iter().map(|(key, text)| Some((key.as_str()?.to_owned(), as_text(text)?))).collect()
+        })
+    }
+
     /// A whole number that is not negative.
     pub fn count(&self, name: &str) -> Result<Option<u64>, Diagnostic> {
         self.typed(name, "a whole number", Value::as_u64)

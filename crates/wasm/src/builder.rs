@@ -41,8 +41,8 @@ struct Choice<'a> {
     rank: Rank,
 }
 
-/// Open to all, then whole GPUs, then the most nodes to start on.
-type Rank = (bool, bool, bool, std::cmp::Reverse<u64>);
+/// Open to all, then never preempted, then whole GPUs, then the most nodes to start on.
+type Rank = (bool, bool, bool, bool, std::cmp::Reverse<u64>);
 
 #[derive(Serialize)]
 struct Refusal<'a> {
@@ -217,9 +217,16 @@ impl<'a, 'form> Builder<'a, 'form> {
             gpus: gpus().map(|gpu| gpu.label.as_str()).collect(),
             shares_types: counted.count() > offers.len(),
             types,
-            rank: (approval.is_some(), !access.is_empty(), is_slice, std::cmp::Reverse(nodes.sum())),
+            rank: (
+                approval.is_some() || place.is_private,
+                place.is_preemptible,
+                !access.is_empty(),
+                is_slice,
+                std::cmp::Reverse(nodes.sum()),
+            ),
             access,
-            summary: summary(&plan.job),
+            summary: summary(&plan.job, &self.facts.cluster.tariff)
+                + if place.is_preemptible { ", unless it is preempted" } else { "" },
             text: Submission { command, options: &plan.options, run: self.needs.run }.to_string(),
         }
     }

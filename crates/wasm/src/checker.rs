@@ -101,7 +101,7 @@ pub(crate) fn answer(facts: &mut Facts, Form { script, reader, is_member }: &For
         help: finding.help,
     };
     let job = |job: slurm::Job| Job {
-        summary: summary(&job),
+        summary: summary(&job, &cluster.tariff),
         array: job.array.map(|array| array.jobs()),
         partition: job.partition,
     };

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use slurm::{
-    Command, Count, Duration, EnforcePartLimits, Gres, HostList, LuaRelease, ParseError, PartitionState, SelectType,
-    Size,
+    Combine, Command, Count, Duration, EnforcePartLimits, Gres, HostList, LuaRelease, ParseError, PartitionState,
+    Price, SelectType, Size,
 };
 
 use super::{FromYaml, Node, parsed, wrong_value};
@@ -45,6 +45,7 @@ read_as_text! {
     Count: "a whole number or `unlimited`",
     Duration: "a duration such as `2 days`",
     Size: "a size such as `512G`",
+    Price: "a price such as `$0.01`",
     Gres: "a GRES such as `scratch:800G`",
 }
 
@@ -99,6 +100,7 @@ macro_rules! read_as_words {
 }
 
 read_as_words!(PartitionState { Up = "up", Down = "down", Drain = "drain", Inactive = "inactive" });
+read_as_words!(Combine { Sum = "sum", Largest = "largest", GpusPlusLargest = "gpus_plus_largest" });
 read_as_words!(Command { Sbatch = "sbatch", Srun = "srun", Salloc = "salloc" });
 read_as_words!(LuaRelease { V51 = "5.1", V52 = "5.2", V53 = "5.3", V54 = "5.4" });
 read_as_words!(EnforcePartLimits { No = "no", Any = "any", All = "all" });

@@ -25,6 +25,7 @@ pub(super) fn cluster<'a>(
         readers: entries(&file.readers).map(reader).collect(),
         licenses: file.licenses.as_ref().map(|licenses| licenses.iter().map(license).collect()),
         site: site(&file.site.clone().unwrap_or_default(), items(&settings.submit_plugins)),
+        tariff: file.billing.as_ref().map(Into::into).unwrap_or_default(),
     }
 }
 
@@ -124,6 +125,7 @@ fn partition(name: &String, own: &schema::Partition, groups: &[slurm::NodeGroup]
         root_only: own.root_only.unwrap_or_default(),
         requires_reservation: own.requires_reservation.unwrap_or_default(),
         billing: own.billing.as_ref().map(Into::into),
+        rates: own.rates.as_ref().map(Into::into),
     }
 }
 

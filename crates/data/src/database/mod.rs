@@ -17,6 +17,7 @@ mod node_facts;
 mod origin;
 mod places;
 mod publish;
+mod rates;
 mod stand_ins;
 mod totals;
 mod view;

@@ -112,6 +112,9 @@ pub(super) fn with_stand_ins(cluster: &ClusterData, kept: &Unasked) -> ClusterFi
         if let Some(weights) = partition.billing.as_mut().and_then(|billing| billing.gpu_types.as_mut()) {
             weights.retain(|kind, _| !gpu_types.has(kind));
         }
+        if let Some(rates) = partition.rates.as_mut().and_then(|rates| rates.gpu_types.as_mut()) {
+            rates.retain(|kind, _| !gpu_types.has(kind));
+        }
         qos.one(&mut partition.qos);
         qos.all(&mut partition.allow_qos);
         qos.all(&mut partition.deny_qos);

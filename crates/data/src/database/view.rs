@@ -12,8 +12,8 @@ use super::modules;
 use super::totals::{GpuSet, gpus_per_node, hosts_of, node_count, total};
 use crate::catalogue::cuda;
 use crate::schema::{
-    ClusterFile, Filesystem, Limits, NodeGroup, Partition, Property, Release, Scheduler, entries, shared, view_of,
-    with_name,
+    ClusterFile, Filesystem, Limits, NodeGroup, Ownership, Partition, Property, Release, Scheduler, Tariff, entries,
+    shared, view_of, with_name,
 };
 
 pub(super) fn database(clusters: &IndexMap<String, ClusterData>, data: &BTreeMap<String, Value>) -> Value {
@@ -52,7 +52,13 @@ fn cluster(cluster: &ClusterData) -> Value {
     let members = cluster.groups_by_partition();
     let with_gpus = || groups.iter().filter(|group| !group.gpus.is_empty()).map(|group| &group.hardware);
     let common = shared(with_gpus());
-    let plain = ClusterFile {
+    let tariff = &cluster.slurm.tariff;
+    let mut plain = ClusterFile {
+        billing: Some(Tariff {
+            unit: Some(tariff.singular().to_owned()),
+            units: Some(tariff.plural()),
+            price: tariff.price.clone(),
+        }),
         title: Some(cluster.title().to_owned()),
         scheduler: shown.scheduler.or(Some(Scheduler::Slurm)),
         driver: common.as_ref().map_or(&shown.driver, |common| &common.driver).clone(),
@@ -61,6 +67,9 @@ fn cluster(cluster: &ClusterData) -> Value {
         modules: None,
         ..shown.clone()
     };
+    for qos in plain.qos.iter_mut().flat_map(|all| all.values_mut()) {
+        qos.preemption.preemptible = qos.preemption.applies();
+    }
     let partitions = shown.partitions.as_ref().map(|all| {
         all.view_with(|name, own| partition(cluster, name, own, members.get(name).map_or(&[], Vec::as_slice)))
     });
@@ -149,7 +158,9 @@ fn capacity(size: Option<Size>) -> Value {
 }
 
 fn filesystem(name: &str, own: &Filesystem) -> Value {
-    with(own.view(), [("title", own.title.as_deref().unwrap_or(name).into()), ("capacity", capacity(own.capacity))])
+    let quota = own.quota.zip(own.quota_text()).map(|(size, text)| with(size.view(), [("text", text.into())]));
+    let title = own.title.as_deref().unwrap_or(name);
+    with(own.view(), [("title", title.into()), ("capacity", capacity(own.capacity)), ("quota", quota.into())])
 }
 
 fn hosts(groups: &[&Group]) -> Option<HostList> {
@@ -186,8 +197,11 @@ fn partition(cluster: &ClusterData, name: &str, own: &Partition, groups: &[&Grou
         nodes: hosts(groups),
         limits: Limits { max_time: own.limits.max_time.or(limits.max_time), ..limits },
         shares: cluster.shares_in(own),
+        rates: cluster.rates_in(name),
+        ownership: Some(if own.is_private() { Ownership::Private } else { Ownership::Public }),
         ..own.clone()
     };
     partition.approval.approval = own.approval.is_needed();
+    partition.preemption.preemptible = own.preemption.applies();
     with(partition.view(), std::iter::once(("effective_max_time", effective_max_time)).chain(totals(cluster, groups)))
 }

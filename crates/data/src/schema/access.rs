@@ -2,9 +2,10 @@
 
 use base::diagnostic::Diagnostic;
 use base::yaml::{FromYaml, Node};
+use serde::Serialize;
 use slurm::{Count, Duration, HostList, PartitionState};
 
-use super::{Billing, Limits, Shares, Url, section, words};
+use super::{Billing, Limits, Ownership, Rates, Shares, Url, section, words};
 
 section! {
     /// A partition. Its limits may be stated here, or in the QOS that `qos` names.
@@ -51,8 +52,15 @@ section! {
         root_only: bool,
         /// `ReqResv`: jobs need `--reservation`.
         requires_reservation: bool,
+        /// Whether it is for everyone or for one group. A private partition is still shown, unlike a hidden one.
+        ownership: Ownership,
+        /// Whose it is. Naming an owner makes it private.
+        owner: String,
         /// `TRESBillingWeights`.
         billing: Billing,
+        /// What the centre charges. Readers are told this, and not what `billing` comes to.
+        rates: Rates,
+        ..preemption: Preemption,
         ..limits: Limits,
         ..shares: Shares,
         ..approval: Approval,
@@ -60,6 +68,37 @@ section! {
 }
 
 words!(PartitionState);
+
+section! {
+    /// Whether running jobs can be stopped to make room for others.
+    pub struct Preemption {
+        /// Whether they can. The default is `true` where a mode is given.
+        preemptible: bool,
+        /// What then becomes of them (`PreemptMode`).
+        preempt_mode: PreemptMode,
+    }
+}
+
+impl Preemption {
+    /// Whether jobs can be stopped for others.
+    pub fn applies(&self) -> Option<bool> {
+        self.preemptible.or(self.preempt_mode.map(|_| true))
+    }
+}
+
+/// What becomes of a job that is preempted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PreemptMode {
+    /// It is cancelled.
+    Cancel,
+    /// It goes back into the queue if it may be requeued, and is cancelled otherwise.
+    Requeue,
+    /// It is paused until the other job ends.
+    Suspend,
+}
+
+words!(PreemptMode { Cancel = "cancel", Requeue = "requeue", Suspend = "suspend" });
 
 section! {
     /// Whether users must ask for access, and how.
@@ -95,6 +134,7 @@ section! {
         usage_factor: f64,
         /// `LimitFactor`, which multiplies the `per_job` and `group` limits of accounts, and of readers' uses of them.
         limit_factor: f64,
+        ..preemption: Preemption,
         ..limits: Limits,
         ..approval: Approval,
     }
@@ -155,6 +195,11 @@ fn account_alone(node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<Assoc
 }
 
 impl Partition {
+    /// Whether it is for one group.
+    pub fn is_private(&self) -> bool {
+        self.ownership.map_or(self.owner.is_some(), |ownership| ownership == Ownership::Private)
+    }
+
     /// Whether Slurm may hide it, and nobody has said whether it does.
     pub fn is_perhaps_hidden(&self) -> bool {
         self.may_be_hidden == Some(true) && self.hidden.is_none()

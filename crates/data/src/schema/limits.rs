@@ -66,13 +66,13 @@ section! {
 }
 
 section! {
-    /// What one unit of each resource costs for an hour. Slurm's own form will do too: `CPU=1,Mem=0.25G,GRES/gpu=16`.
+    /// Slurm's weights: what it counts for an hour of each resource. Its own form will do too: `CPU=1,Mem=0.25G,GRES/gpu=16`.
     pub struct Billing or weights {
         /// A GPU of any type.
         gpu: f64,
         /// A GPU by GRES type.
         gpu_types: IndexMap<String, f64>,
-        /// A CPU.
+        /// A CPU, so twice over for a core with two threads. For a rate per core, use `rates`.
         cpu: f64,
         /// A GiB of memory.
         memory: f64,

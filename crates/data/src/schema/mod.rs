@@ -4,6 +4,7 @@
 //! and in `docs/schema.md`.
 
 mod access;
+mod billing;
 mod gpus;
 mod limits;
 mod modules;
@@ -20,6 +21,7 @@ use serde::Serialize;
 use slurm::HostList;
 
 pub use self::access::*;
+pub use self::billing::*;
 pub use self::gpus::*;
 pub use self::limits::*;
 pub use self::modules::*;
@@ -80,6 +82,8 @@ section! {
         readers: Named<Reader>,
         /// How many there are of each licence that `--licenses` can ask for.
         licenses: IndexMap<String, u32>,
+        /// What the centre calls its unit of charge, and what one costs. Each partition has its own rates.
+        billing: Tariff,
         /// The places for users' files, such as `home` and `scratch`.
         filesystems: Named<Filesystem>,
         /// Rules that Slurm's own settings do not show.

@@ -8,10 +8,10 @@ use base::read_as_text;
 use base::yaml::UNLIMITED;
 use serde::{Serialize, Serializer};
 use serde_json::json;
-use slurm::{Count, Duration, Gres, HostList, ParseError, Size};
+use slurm::{Count, Duration, Gres, HostList, ParseError, Price, Size};
 use tera::Value;
 
-use super::{Property, Retention, Shape, Variable};
+use super::{Property, Rate, Retention, Shape, Variable};
 
 read_as_text! {
     Release: "a version number such as `12.4`",
@@ -46,6 +46,10 @@ scalars! {
     Gres: "GRES", {"type": "string"}, |gres| gres.to_string().into();
     Release: "version", {"type": ["string", "number"]}, |release| release.to_string().into();
     Url: "address", {"type": "string", "pattern": "^(https?://|mailto:)"}, |url| url.as_str().into();
+    Rate: "number", {"type": "number", "minimum": 0}, |rate| rate.0.view();
+    Price: "price", {"type": "string"}, |price| {
+        indexmap::IndexMap::from([("text", Value::from(price.to_string())), ("amount", price.amount.view())]).into()
+    };
     Variable: "variable", {"type": "string", "pattern": "^\\$?[A-Za-z_][A-Za-z0-9_]*$"}, |name| name.as_str().into();
     Retention: "age", {"type": "string"}, |kept| {
         let age = kept.age().unwrap_or_default();

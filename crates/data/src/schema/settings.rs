@@ -29,6 +29,8 @@ section! {
         bill_largest: bool,
         /// `PriorityFlags=MAX_TRES_GRES`: with `bill_largest`, GPUs and other GRES are added to the dearest of the rest.
         bill_gres_in_full: bool,
+        /// `PreemptType`, without `preempt/`, where there is one. An import reads each `PreemptMode` by it.
+        preempt_type: String,
         /// `JobSubmitPlugins` and `CliFilterPlugins`, which may change a job before Slurm judges it.
         submit_plugins: Vec<String>,
         ..shares: Shares,

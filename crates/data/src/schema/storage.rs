@@ -43,6 +43,14 @@ section! {
     }
 }
 
+impl Filesystem {
+    /// The quota exactly, in the largest unit that allows that: `2.5 TiB`, and not `2560 GiB`.
+    pub fn quota_text(&self) -> Option<String> {
+        let (quota, rounded) = self.quota.map(|quota| (quota, quota.rounded()))?;
+        Some(if rounded.parse() == Ok(quota) { rounded } else { quota.to_string() })
+    }
+}
+
 read_as_text! {
     Variable: "the name of a variable such as `SCRATCH`",
     Retention: "an age such as `30 days`, or `never`",

@@ -29,7 +29,7 @@ const SHOW_PARTITIONS: &str = "scontrol --all show partition";
 /// The command that lists QOS. The usual columns lack `LimitFactor`.
 pub const SHOW_QOS: &str = "sacctmgr -P show qos format=Name,Priority,Flags,UsageFactor,LimitFactor,GrpTRES,GrpTRESRunMins,\
     GrpJobs,GrpSubmit,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPerUser,MaxJobsPerUser,MaxSubmitJobsPerUser,\
-    MaxTRESPerAccount,MaxJobsPerAccount,MaxSubmitJobsPerAccount,MinTRES";
+    MaxTRESPerAccount,MaxJobsPerAccount,MaxSubmitJobsPerAccount,MinTRES,Preempt,PreemptMode";
 /// The command that lists accounts and their users.
 pub const SHOW_ASSOCIATIONS: &str = "sacctmgr -P show assoc format=Cluster,Account,User,Partition,ParentName,QOS,DefaultQOS,\
     MaxWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxJobs,MaxSubmit,GrpTRES,GrpTRESRunMins,GrpJobs,GrpSubmit";

@@ -47,7 +47,7 @@ const SETTINGS: Keys = &[
     "ClusterName", "SLURM_VERSION", "AccountingStorageType", "AccountingStorageEnforce=", "AccountingStorageTRES=",
     "EnforcePartLimits=NO", "SelectType", "SelectTypeParameters", "MaxArraySize=1001",
     "SchedulerParameters=", "GresTypes=", "PriorityFlags=", "JobSubmitPlugins=", "CliFilterPlugins=", "Licenses=",
-    "TopologyPlugin=none",
+    "TopologyPlugin=none", "PreemptType=", "PreemptMode=OFF",
 ];
 #[rustfmt::skip]
 const NODE: Keys = &[
@@ -62,7 +62,7 @@ const PARTITION: Keys = &[
     "PartitionName", "Nodes=", "Default=NO", "Hidden=NO", "State=UP", "DefaultTime=", "MaxTime=UNLIMITED", "MinNodes=0",
     "MaxNodes=UNLIMITED", "MaxCPUsPerNode=UNLIMITED", "MaxCPUsPerSocket=", "OverSubscribe|Shared=NO", "Exclusive",
     "SelectTypeParameters=", "QoS=", "AllowAccounts=", "DenyAccounts=", "AllowQos=", "DenyQos=", "AllowGroups=",
-    "RootOnly=NO", "ReqResv=NO", "TRESBillingWeights=", "LLN", "Topology",
+    "RootOnly=NO", "ReqResv=NO", "TRESBillingWeights=", "LLN", "Topology", "PreemptMode", "PriorityTier|Priority",
 ];
 #[rustfmt::skip]
 const LIMITS: Keys = &[
@@ -107,7 +107,10 @@ impl Kind {
                 Vocabulary::of(&[&["NodeName", "Name", "Type", "File", "MultipleFiles", "Count"]]),
                 Vocabulary::of(&[PARTITION, SHARES]),
                 Vocabulary::of(&[&["LicenseName", "Total"]]),
-                Vocabulary::of(&[&["Name", "Flags", "Priority", "UsageFactor", "LimitFactor"], LIMITS]),
+                Vocabulary::of(&[
+                    &["Name", "Flags", "Priority", "UsageFactor", "LimitFactor", "Preempt", "PreemptMode"],
+                    LIMITS,
+                ]),
                 Vocabulary::of(&[ASSOCIATION, LIMITS]),
             ]
         });

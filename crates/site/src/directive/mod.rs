@@ -70,6 +70,8 @@ static ALL: &[&Directive] = &[
     &tables::QOS,
     &tables::MODULES,
     &tables::CUDA,
+    &tables::STORAGE,
+    &tables::BILLING,
     &limits::LIMITS,
     &scripts::SBATCH,
     &scripts::SRUN,

@@ -7,7 +7,7 @@ use base::files;
 use base::mapped::Mapped;
 use base::source::Span;
 use base::text::escape_html;
-use markdown::{Document, Node, html};
+use markdown::{Document, Node, Part, html};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Tag};
 use template::FAILED_TEXT;
@@ -72,6 +72,11 @@ pub fn links(document: &mut Document<'_>, page: &Context<'_>, diagnostics: &mut 
                 resolver.html(html);
                 continue;
             }
+            Node::Table(table) => {
+                let parts = table.rows.iter_mut().flatten().flat_map(|cell| &mut cell.lines).flatten();
+                parts.for_each(|part| resolver.described(part));
+                continue;
+            }
             Node::Code(block) => {
                 block.download = block.file.as_ref().and_then(|file| resolver.download(file, &block.span));
                 continue;
@@ -133,6 +138,18 @@ impl Resolver<'_> {
         if copied > 0 {
             rewritten.push_slice(html, copied..text.len());
             *html = rewritten;
+        }
+    }
+
+    /// A link in a description starts at the content folder, since any page may show it.
+    fn described(&mut self, part: &mut Part) {
+        let Some(markdown::Target { path, span }) = &mut part.target else { return };
+        let (routes, own) = (&self.page.book.routes, self.page.route);
+        let from_root = if path.starts_with(['/', '#', '?']) { path.clone() } else { format!("/{path}") };
+        let link = Destination { url: &from_root, span: span.clone(), is_image: false, is_html: false };
+        part.link = Some(self.resolve(link).unwrap_or_else(|| from_root.clone()));
+        if !from_root.starts_with(path.as_str()) {
+            *path = routes::relative(&own.source, &format!("{}{from_root}", routes.folder));
         }
     }
 

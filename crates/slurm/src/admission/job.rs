@@ -26,7 +26,7 @@ pub struct Job {
     pub gpu_types: Vec<String>,
     /// Its array.
     pub array: Option<Array>,
-    /// Billing units for each hour, where the partition has weights.
+    /// Billing units for each hour, where the partition has rates or weights.
     pub hourly_charge: Option<f64>,
 }
 
@@ -81,14 +81,14 @@ impl Job {
             groups: Vec::new(),
             gpu_types: Vec::new(),
             array: trial.shape.array().cloned(),
-            hourly_charge: trial
-                .partition
-                .billing
-                .as_ref()
-                .and_then(|_| trial.billing(&layout.usage(trial)))
-                .map(|units| units * factor),
+            hourly_charge: None,
         };
         job.widen(layout.groups.iter().copied(), kinds.flatten().cloned());
+        let units = match &trial.partition.rates {
+            Some(rates) => super::charge::hourly(rates, &job, trial.cluster),
+            None => trial.partition.billing.as_ref().and_then(|_| trial.billing(&layout.usage(trial))),
+        };
+        job.hourly_charge = units.map(|units| units * factor);
         job
     }
 

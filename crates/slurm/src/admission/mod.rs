@@ -7,6 +7,7 @@
 //! `gaps` says which missing facts the result rests on.
 
 mod access;
+mod charge;
 mod choice;
 mod demand;
 mod fit;

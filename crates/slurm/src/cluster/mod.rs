@@ -4,6 +4,7 @@
 //! empty list of partitions, QOS or accounts; a list that has entries is taken to be complete.
 
 mod accounting;
+mod billing;
 mod fact;
 mod filter;
 mod nodes;
@@ -13,7 +14,7 @@ mod site;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{accounting::*, fact::*, filter::*, nodes::*, partition::*, settings::*, site::*};
+pub use self::{accounting::*, billing::*, fact::*, filter::*, nodes::*, partition::*, settings::*, site::*};
 use crate::Version;
 
 /// One Slurm cluster.
@@ -40,6 +41,8 @@ pub struct Cluster {
     pub licenses: Option<Vec<License>>,
     /// Rules that Slurm's own settings do not show.
     pub site: SitePolicy,
+    /// What charges are counted in.
+    pub tariff: Tariff,
 }
 
 /// A pool of licences.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BillingWeights, Count, Duration, Limits, SelectParameters, Shares};
+use crate::{BillingWeights, Count, Duration, Limits, Rates, SelectParameters, Shares};
 
 /// One partition. Its nodes are the groups that name it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,6 +56,8 @@ pub struct Partition {
     pub requires_reservation: bool,
     /// `TRESBillingWeights`.
     pub billing: Option<BillingWeights>,
+    /// What the centre charges, where that is not what the weights say.
+    pub rates: Option<Rates>,
 }
 
 /// Whether a partition takes and starts jobs.

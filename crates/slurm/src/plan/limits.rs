@@ -69,6 +69,12 @@ pub struct Allowance {
     pub cpus_per_node: Option<Bound<u64>>,
     /// Memory on one node.
     pub memory_per_node: Option<Bound<Size>>,
+    /// CPUs over all running jobs.
+    pub total_cpus: Totals,
+    /// Memory over all running jobs, in MiB.
+    pub total_memory: Totals,
+    /// Nodes over all running jobs.
+    pub total_nodes: Totals,
     /// Running jobs.
     pub running_jobs: Totals,
     /// Running and waiting jobs.
@@ -156,18 +162,24 @@ fn measure(probe: &Probe, smallest: &Plan) -> Allowance {
             }
         }
         let typed = format!("gres/gpu:{}", probe.gpu_type.unwrap_or_default());
-        let of_gpus = |scope: &Scope| {
-            let is_gpus = |(_, name, _): &(_, &str, _)| *name == "gres/gpu" || name.eq_ignore_ascii_case(&typed);
-            let stated = trial.policy.in_force(scope).filter(is_gpus);
+        let gpus = ["gres/gpu", &typed];
+        let on = |resources: &[&str], scope: &Scope| {
+            let is_wanted = |(_, name, _): &(_, &str, _)| resources.iter().any(|own| own.eq_ignore_ascii_case(name));
+            let stated = trial.policy.in_force(scope).filter(is_wanted);
             Vec::from_iter(stated.map(|(owner, name, value)| (owner, (scope.fact)(name.into()), value)))
         };
-        let least = of_gpus(&MINIMUM).into_iter().max_by_key(|(.., value)| *value);
+        let least = on(&gpus, &MINIMUM).into_iter().max_by_key(|(.., value)| *value);
         allowance.min_gpus = least.map(|(owner, fact, value)| Bound { value, fact: Some(owner.fact(fact)) });
         let value = Demands::gpus_of_filter(probe);
         if value > allowance.min_gpus.as_ref().map_or(0, |least| least.value) {
             allowance.min_gpus = Some(Bound { value, fact: Some(Fact::Filter(FilterLine::default())) });
         }
-        allowance.total_gpus = totals([&PER_USER, &PER_ACCOUNT, &GROUP].map(of_gpus).concat());
+        let total =
+            |resources: &[&str]| totals([&PER_USER, &PER_ACCOUNT, &GROUP].map(|scope| on(resources, scope)).concat());
+        allowance.total_gpus = total(&gpus);
+        allowance.total_cpus = total(&["cpu"]);
+        allowance.total_memory = total(&["mem"]);
+        allowance.total_nodes = total(&["node"]);
         allowance.running_jobs = totals(trial.policy.job_limits(false));
         allowance.submitted_jobs = totals(trial.policy.job_limits(true));
     });

@@ -17,7 +17,7 @@ use super::cluster::ClusterData;
 use super::groups::Group;
 use super::origin::{Origin, index};
 use crate::catalogue::{self, Catalogue};
-use crate::schema::{Condition, Hardware, Limits, Named, entries, items};
+use crate::schema::{Condition, Hardware, Limits, Named, Rates, entries, items};
 
 const ENFORCED: &[&str] = &["all", "associations", "limits", "nojobs", "none", "nosteps", "qos", "safe", "wckeys"];
 /// The flags of a QOS that bear on admission.
@@ -64,6 +64,7 @@ pub(super) fn cluster(cluster: &ClusterData, diagnostics: &mut Vec<Diagnostic>) 
     checker.partitions();
     checker.visibility();
     checker.accounting();
+    checker.filesystems();
     checker.site();
     checker.modules();
     diagnostics.extend(checker.found.into_inner());
@@ -251,6 +252,9 @@ impl Checker<'_> {
             self.names(&self.accounts, &origin, "deny_accounts", items(&partition.deny_accounts));
             self.limits(&partition.limits, &origin);
             self.partition_bounds(partition, &origin);
+            if let Some(rates) = &partition.rates {
+                self.rates(rates, &origin.at(&["rates"]));
+            }
             if partition.default == Some(true)
                 && let Some(other) = default.replace(name)
             {
@@ -262,6 +266,20 @@ impl Checker<'_> {
                     None,
                 );
             }
+        }
+    }
+
+    fn rates(&self, rates: &Rates, origin: &Origin) {
+        self.names(&self.gpu_types, origin, "gpu_types", rates.gpu_types.iter().flat_map(IndexMap::keys));
+        if rates.core_hour.is_some() && rates.cpu_hour.is_some() {
+            let message = "each core is charged both as a core and as CPUs".to_owned();
+            self.report(&SUSPECT, origin, &["cpu_hour"], message, "keep one of `core_hour` and `cpu_hour`");
+        }
+    }
+
+    fn filesystems(&self) {
+        for (name, _) in with_facts(&self.cluster.facts.filesystems) {
+            self.sizes(&self.at(&["filesystems", name]), &["quota", "capacity"], LARGEST_NODE_GIB);
         }
     }
 

@@ -5,6 +5,7 @@ mod gpu_shares;
 mod limits;
 pub(super) mod nodes;
 pub(super) mod partitions;
+mod preemption;
 mod settings;
 mod values;
 
@@ -51,6 +52,7 @@ pub(super) fn fold(
         limits::drop_relative(&mut qos, log);
         file.qos = Some(qos);
     }
+    preemption::fold(records, file);
 
     let known_name = file.scheduler_name.as_deref().unwrap_or(cluster);
     let associations = Associations::of_cluster(records.of(Kind::Association), records.cluster_name(), known_name)?;

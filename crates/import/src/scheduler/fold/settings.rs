@@ -47,6 +47,9 @@ fn admission(record: &Record, settings: &mut Settings) -> Result<()> {
         let is_set = |flags: &str| Ok(flags.to_uppercase().contains(flag).then_some(true));
         record.assign("PriorityFlags", fact, is_set)?;
     }
+    record.assign("PreemptType", &mut settings.preempt_type, |plugin| {
+        Ok(Some(plugin.to_lowercase().trim_start_matches("preempt/").to_owned()).filter(|name| name != "none"))
+    })?;
     record.assign("TopologyPlugin", &mut settings.best_fit, |plugin| {
         let is_flat = ["none", "default", "flat"].contains(&plugin.trim_start_matches("topology/"));
         let has = |key, word: &str| words(record.text(key)).iter().any(|own| own.to_lowercase().ends_with(word));

@@ -98,6 +98,8 @@ pub(super) const PARTITION: Paths = &[
     ("MaxMemPerNode", "maximums/partition_memory_per_node", Plain),
     ("MaxMemPerNode", "maximums/memory_per_cpu", Memory(false)),
     ("MaxMemPerNode", "maximum_memory_per_node", Plain),
+    ("PreemptMode", "preempt_mode", Plain),
+    ("PriorityTier", "priority/tier", Plain),
     ("JobDefaults", "defaults/job", IfFilled),
 ];
 
@@ -108,6 +110,8 @@ pub(super) const QOS: Paths = &[
     ("Flags", "flags", Plain),
     ("Priority", "priority", Plain),
     ("UsageFactor", "usage_factor", Plain),
+    ("Preempt", "preempt/list", Plain),
+    ("PreemptMode", "preempt/mode", Plain),
     ("LimitFactor", "limits/factor", Plain),
     ("MaxWall", "limits/max/wall_clock/per/job", Plain),
     ("MaxTRES", "limits/max/tres/per/job", Tres),
@@ -163,6 +167,8 @@ pub(super) const SETTINGS: Paths = &[
     ("JobSubmitPlugins", "JobSubmitPlugins", Plain),
     ("CliFilterPlugins", "CliFilterPlugins", Plain),
     ("Licenses", "Licenses", Plain),
+    ("PreemptType", "PreemptType", Plain),
+    ("PreemptMode", "PreemptMode", Plain),
     ("TopologyPlugin", "TopologyPlugin", Plain),
 ];
 

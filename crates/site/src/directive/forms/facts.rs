@@ -3,6 +3,7 @@
 use data::schema::{self, entries};
 use data::{ClusterData, Group};
 use indexmap::IndexSet;
+use markdown::Cell;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 use slurm::published::{Approval, Facts, Gpu, Offer, Place};
@@ -32,8 +33,10 @@ pub fn facts(cluster: &ClusterData) -> Vec<u8> {
         let stated = partition.and_then(|name| cluster.published().partition(name));
         Place {
             partition: partition.map(Into::into),
-            description: stated.and_then(|stated| stated.description.clone()),
+            description: stated.and_then(|stated| stated.description.as_ref()).map(plain),
             approval: stated.and_then(|stated| approval(&stated.approval)),
+            is_private: stated.is_some_and(schema::Partition::is_private),
+            is_preemptible: stated.is_some_and(|stated| stated.preemption.applies() == Some(true)),
             groups: groups.to_vec(),
             offers: offered.into_iter().map(offer).collect(),
         }
@@ -65,6 +68,12 @@ pub fn facts(cluster: &ClusterData) -> Vec<u8> {
 }
 
 fn approval(approval: &schema::Approval) -> Option<Approval> {
-    let note = approval.approval_note.clone().unwrap_or_default();
+    let note = approval.approval_note.as_ref().map(plain).unwrap_or_default();
     approval.is_needed()?.then(|| Approval { note, url: approval.approval_url.as_ref().map(|url| url.as_str().into()) })
+}
+
+/// A description without its Markdown, since the forms show only text.
+fn plain(description: &String) -> String {
+    let lines = Cell::described([description], || None).lines;
+    Vec::from_iter(lines.iter().map(|line| String::from_iter(line.iter().map(|part| part.text.as_str())))).join(" ")
 }

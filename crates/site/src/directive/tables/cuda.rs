@@ -11,8 +11,11 @@ use super::filter::Filter;
 use super::{Offer, distinct, figures, modules, table, words};
 use crate::directive::{Block, Directive, Scope};
 
-pub(crate) static CUDA: Directive =
-    Directive { name: "cuda_table", parameters: &["cluster", "partition", "gpu", "feature", "module", "columns"], run };
+pub(crate) static CUDA: Directive = Directive {
+    name: "cuda_table",
+    parameters: &["cluster", "partition", "gpu", "feature", "module", "columns", "headings"],
+    run,
+};
 
 struct Row<'a> {
     set: GpuSet<'a>,

@@ -73,12 +73,15 @@ impl<'a> Filter<'a> {
     /// The visible groups that pass.
     pub(super) fn groups(&self) -> impl Iterator<Item = &'a Group> {
         self.cluster.visible_groups().filter(|group| {
-            let ownership = if group.hardware.ownership == Some(Ownership::Private) { "private" } else { "public" };
             self.partitions.as_ref().is_none_or(|names| names.iter().any(|name| group.is_in(name)))
                 && self.features.iter().flatten().all(|name| group.features().iter().any(|own| own == name))
-                && self.ownership.as_ref().is_none_or(|wanted| wanted.contains(&ownership))
+                && self.allows_ownership(group.hardware.ownership == Some(Ownership::Private))
                 && self.passes([*group])
         })
+    }
+
+    pub(super) fn allows_ownership(&self, is_private: bool) -> bool {
+        self.ownership.as_ref().is_none_or(|wanted| wanted.contains(if is_private { &"private" } else { &"public" }))
     }
 
     /// Whether these groups, taken together, have the GPUs that are asked for.

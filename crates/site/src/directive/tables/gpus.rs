@@ -9,12 +9,23 @@ use template::Call;
 
 use super::filter::Filter;
 use super::selection::Selection;
-use super::{Offer, distinct, figures, partitions_cell, table, words};
+use super::{Offer, distinct, figures, notes, partitions_cell, table, words};
 use crate::directive::{Block, Directive, Scope};
 
 pub(crate) static GPUS: Directive = Directive {
     name: "gpu_table",
-    parameters: &["cluster", "partition", "gpu", "feature", "ownership", "mig", "min_memory", "columns"],
+    parameters: &[
+        "cluster",
+        "partition",
+        "gpu",
+        "feature",
+        "ownership",
+        "mig",
+        "min_memory",
+        "columns",
+        "headings",
+        "units",
+    ],
     run,
 };
 
@@ -100,9 +111,14 @@ fn offers<'a>() -> Vec<Offer<Row<'a>>> {
         words("constraint", "Constraint", |row| Cell::codes(row.selection.iter().flat_map(|own| &own.constraint))),
         words("request", "Request with", Row::request),
         words("description", "Notes", |row| {
-            Cell::text(distinct(
-                row.set.gpu().description.iter().chain(row.hardware().flat_map(|own| &own.description)),
-            ))
+            let (cluster, gpu) = (row.filter.cluster, row.set.gpu());
+            let of_type =
+                Cell::described(&gpu.description, || cluster.span_at(&["gpus", gpu.kind.as_ref()?, "description"]));
+            let mut groups: IndexMap<_, _> =
+                row.set.groups().map(|group| (&group.hardware.description, group)).collect();
+            groups.shift_remove(&gpu.description);
+            let of_nodes = groups.into_values().flat_map(|group| notes(cluster, group).lines);
+            Cell::lines(of_type.lines.into_iter().chain(of_nodes))
         }),
     ]
 }

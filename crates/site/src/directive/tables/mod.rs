@@ -1,5 +1,6 @@
 //! The table directives. Each picks its rows with the shared filters, and lists the columns that it offers.
 
+mod billing;
 mod cuda;
 mod filter;
 mod gpus;
@@ -9,6 +10,8 @@ mod nodes;
 mod partitions;
 mod qos;
 mod selection;
+mod storage;
+mod wording;
 
 use base::diagnostic::Diagnostic;
 use base::suggest;
@@ -18,14 +21,18 @@ use indexmap::IndexSet;
 use markdown::{Cell, Column, Part, Table};
 use template::Call;
 
+pub(super) use self::billing::BILLING;
 pub(super) use self::cuda::CUDA;
 pub(super) use self::filter::{Filter, partition_names};
 pub(super) use self::gpus::GPUS;
+pub(super) use self::limits::preemption;
 pub(super) use self::modules::MODULES;
 pub(super) use self::nodes::NODES;
 pub(super) use self::partitions::PARTITIONS;
 pub(super) use self::qos::QOS;
 pub(super) use self::selection::Selection;
+pub(super) use self::storage::STORAGE;
+pub(super) use self::wording::Wording;
 use super::Block;
 
 /// A column that a table offers.
@@ -47,21 +54,37 @@ fn figures<Row>(key: &'static str, label: &'static str, cell: fn(&Row) -> Cell) 
 /// Fills the columns that the call chooses, or else the `usual` ones, and drops those that stay empty.
 fn table<Row>(call: &Call, offers: &[Offer<Row>], usual: &[&str], rows: &[Row]) -> Result<Block, Diagnostic> {
     let known: IndexSet<&str> = offers.iter().map(|offer| offer.key).collect();
-    let chosen = names(call, "columns", "column", &known)?;
-    if chosen.as_ref().is_some_and(Vec::is_empty) {
-        return Err(call.bad_argument("columns", "`columns` names no column"));
-    }
+    let chosen = chosen(call, "columns", "column", &known)?;
+    let wording = Wording::of(call, "column", &known)?;
     let mut table = Table { columns: Vec::new(), rows: vec![Vec::new(); rows.len()] };
     for key in chosen.as_deref().unwrap_or(usual) {
         let offer = &offers[known.get_index_of(key).expect("a usual column is offered")];
-        let cells: Vec<Cell> = rows.iter().map(offer.cell).collect();
+        let mut cells: Vec<Cell> = rows.iter().map(offer.cell).collect();
+        wording.convert(key, &mut cells)?;
         if cells.iter().any(|cell| !cell.lines.is_empty()) {
-            table.columns.push(Column { key: offer.key, label: offer.label.to_owned(), numeric: offer.numeric });
+            table.columns.push(Column {
+                key: offer.key,
+                label: wording.heading(key, offer.label),
+                numeric: offer.numeric,
+            });
             table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
         }
     }
     table.rows.retain(|row| row.iter().any(|cell| !cell.lines.is_empty()));
     Ok(Block::Table(table))
+}
+
+/// The columns or rows that an argument chooses, if it is given. There must be one at least.
+pub(super) fn chosen<'a>(
+    call: &Call,
+    argument: &str,
+    noun: &str,
+    known: &IndexSet<&'a str>,
+) -> Result<Option<Vec<&'a str>>, Diagnostic> {
+    match names(call, argument, noun, known)? {
+        Some(none) if none.is_empty() => Err(call.bad_argument(argument, format!("`{argument}` names no {noun}"))),
+        chosen => Ok(chosen),
+    }
 }
 
 /// The names that an argument gives, each of which must be `known`.
@@ -83,9 +106,18 @@ fn names<'a>(
     call.texts(argument)?.map(|given| given.iter().map(find).collect()).transpose()
 }
 
+fn yes_or_no(fact: Option<bool>) -> Cell {
+    Cell::text(fact.map(|fact| if fact { "Yes" } else { "No" }))
+}
+
 /// Each different value, in the order in which they are first met.
 fn distinct<T: ToString>(values: impl IntoIterator<Item = T>) -> IndexSet<String> {
     values.into_iter().map(|value| value.to_string()).collect()
+}
+
+/// What the database says about some nodes.
+fn notes(cluster: &ClusterData, group: &Group) -> Cell {
+    Cell::described(&group.hardware.description, || cluster.span_in(group, "description"))
 }
 
 /// The partitions that hold the groups, with the number of nodes where one holds only some.

@@ -10,7 +10,7 @@ use super::{Offer, distinct, names, table, words};
 use crate::directive::{Block, Directive, Scope};
 
 pub(crate) static MODULES: Directive =
-    Directive { name: "module_table", parameters: &["cluster", "module", "by_version", "columns"], run };
+    Directive { name: "module_table", parameters: &["cluster", "module", "by_version", "columns", "headings"], run };
 
 struct Row<'a> {
     name: &'a str,

@@ -3,21 +3,24 @@
 use base::diagnostic::Diagnostic;
 use data::schema::{Hardware, Property, items};
 use data::{Gpu, Group, gpu_count, hosts_of, node_count};
-use markdown::Cell;
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use markdown::{Cell, Part};
 use template::Call;
 
 use super::filter::Filter;
-use super::{Offer, figures, partitions_cell, table, words};
+use super::{Offer, figures, notes, partitions_cell, table, words};
 use crate::directive::{Block, Directive, Scope};
 
 pub(crate) static NODES: Directive = Directive {
     name: "node_table",
-    parameters: &["cluster", "partition", "gpu", "gpus", "feature", "ownership", "columns"],
+    parameters: &["cluster", "partition", "gpu", "gpus", "feature", "ownership", "columns", "headings", "units"],
     run,
 };
 
-/// Groups that differ only in their partitions.
+/// The columns that add up over a row's groups, and so do not tell one kind of node from another.
+const TOTALS: [&str; 4] = ["hosts", "nodes", "gpu_count", "partitions"];
+
+/// Groups that look alike in every column but the totals.
 struct Row<'a> {
     filter: &'a Filter<'a>,
     groups: Vec<&'a Group>,
@@ -25,23 +28,27 @@ struct Row<'a> {
 
 fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let filter = Filter::new(call, scope.cluster_of(call)?)?;
-    let mut rows: Vec<Row> = Vec::new();
-    // Hardware has no hash, so its JSON narrows the search to the rows that may be alike.
-    let mut alike = FxHashMap::<_, Vec<usize>>::default();
-    for group in filter.groups() {
-        let candidates = alike.entry((&group.name, serde_json::to_string(&group.hardware).ok())).or_default();
-        let is_same = |row: &Row| *row.hardware() == group.hardware && row.groups[0].gpus == group.gpus;
-        match candidates.iter().find(|index| is_same(&rows[**index])) {
-            Some(&index) => rows[index].groups.push(group),
-            None => {
-                candidates.push(rows.len());
-                rows.push(Row { filter: &filter, groups: vec![group] });
-            }
-        }
-    }
     // Features name the processor where nothing else does; both would make the table too wide.
-    let processor = if rows.iter().any(|row| row.hardware().cpu_model.is_some()) { "cpu_model" } else { "features" };
-    table(call, &offers(), &["hosts", "nodes", "cores", "memory", "gpus", processor, "partitions"], &rows)
+    let processor =
+        if filter.groups().any(|group| group.hardware.cpu_model.is_some()) { "cpu_model" } else { "features" };
+    let usual = ["hosts", "nodes", "cores", "memory", "gpus", processor, "partitions"];
+    let columns = call.texts("columns")?.unwrap_or_else(|| usual.map(String::from).into());
+    let shows = |key: &str| columns.iter().any(|own| own == key);
+    let offers = offers();
+    // Hosts and partitions lead readers to particular nodes, so there a row never mixes groups or hardware.
+    let is_particular = shows("hosts") || shows("partitions");
+    let mut rows = IndexMap::<_, Row>::new();
+    for group in filter.groups() {
+        let alone = Row { filter: &filter, groups: vec![group] };
+        let telling = offers.iter().filter(|offer| shows(offer.key) && !TOTALS.contains(&offer.key));
+        let looks = Vec::from_iter(telling.map(|offer| (offer.cell)(&alone)));
+        let gpus = Vec::from_iter(group.gpus.iter().map(Gpu::label));
+        let identity = is_particular.then_some((&group.name, &group.hardware, gpus));
+        // Neither cells nor hardware have a hash, so their JSON stands in for them.
+        let key = serde_json::to_string(&(looks, identity)).unwrap_or_default();
+        rows.entry(key).and_modify(|row| row.groups.push(group)).or_insert(alone);
+    }
+    table(call, &offers, &usual, &Vec::from_iter(rows.into_values()))
 }
 
 fn offers<'a>() -> Vec<Offer<Row<'a>>> {
@@ -56,6 +63,7 @@ fn offers<'a>() -> Vec<Offer<Row<'a>>> {
         words("cpu_model", "Processor", |row| Cell::text(&row.hardware().cpu_model)),
         figures("sockets", "Sockets", |row| Cell::number(row.hardware().sockets)),
         figures("cores", "Cores", |row| Cell::number(row.hardware().core_count())),
+        figures("threads_per_core", "Threads per core", |row| Cell::number(row.hardware().threads_per_core)),
         figures("cpus", "CPUs", |row| Cell::number(row.hardware().cpu_count())),
         figures("memory", "Memory", |row| Cell::capacity(row.hardware().memory)),
         figures("local_disk", "Local disk", |row| {
@@ -63,6 +71,10 @@ fn offers<'a>() -> Vec<Offer<Row<'a>>> {
             Cell::capacity(row.hardware().local_disk.or(scratch))
         }),
         words("gpus", "GPUs", |row| Cell::text(row.groups[0].gpus.iter().map(|gpu| row.gpus_line(gpu)))),
+        words("gpu", "GPU", |row| row.for_each_gpu(|gpu| Some(Part::text(&gpu.title)))),
+        words("gpu_type", "GPU type", |row| row.for_each_gpu(|gpu| gpu.kind.as_ref().map(Part::code))),
+        figures("gpus_per_node", "GPUs per node", |row| row.for_each_gpu(|gpu| gpu.per_node.map(Part::text))),
+        figures("gpu_memory", "GPU memory", |row| row.for_each_gpu(|gpu| gpu.model.memory.map(Part::capacity))),
         figures("gpu_count", "Total GPUs", |row| Cell::number(gpu_count(row.groups()))),
         words("link", "GPU link", |row| Cell::text(&row.hardware().gpu_link)),
         words("driver", "Driver", |row| Cell::text(&row.hardware().driver)),
@@ -74,7 +86,7 @@ fn offers<'a>() -> Vec<Offer<Row<'a>>> {
         }),
         words("ownership", "Ownership", |row| Cell::text(row.hardware().ownership.map(|ownership| ownership.view()))),
         words("owner", "Owner", |row| Cell::text(&row.hardware().owner)),
-        words("description", "Notes", |row| Cell::text(&row.hardware().description)),
+        words("description", "Notes", |row| notes(row.filter.cluster, row.groups[0])),
     ]
 }
 
@@ -85,6 +97,15 @@ impl<'a> Row<'a> {
 
     fn groups(&self) -> impl Iterator<Item = &'a Group> + Clone {
         self.groups.iter().copied()
+    }
+
+    /// A line for each type of GPU. One whose fact is unknown keeps its line, so that the columns still line up.
+    fn for_each_gpu(&self, fact: fn(&Gpu) -> Option<Part>) -> Cell {
+        let facts: Vec<_> = self.groups[0].gpus.iter().map(fact).collect();
+        if facts.iter().all(Option::is_none) {
+            return Cell::default();
+        }
+        Cell::lines(facts.into_iter().map(|fact| vec![fact.unwrap_or_else(|| Part::text("?"))]))
     }
 
     /// Memory that is stated for these nodes is what tells their GPUs from others of that name.

@@ -1,22 +1,38 @@
 //! `qos_table()`: a row for each quality of service.
 
 use base::diagnostic::Diagnostic;
+use base::source::Span;
+use data::ClusterData;
 use data::schema::{ClusterFile, Limits, Partition, Qos, entries, items, names_in};
 use markdown::Cell;
 use template::Call;
 
 use super::filter::Filter;
-use super::limits::{self, Limited, approval};
+use super::limits::{self, Limited, approval, preemption};
 use super::{Offer, figures, names, table, words};
 use crate::directive::{Block, Directive, Scope};
 
-pub(crate) static QOS: Directive =
-    Directive { name: "qos_table", parameters: &["cluster", "qos", "partition", "reader", "columns"], run };
+pub(crate) static QOS: Directive = Directive {
+    name: "qos_table",
+    parameters: &["cluster", "qos", "partition", "reader", "columns", "headings", "units"],
+    run,
+};
 
-const USUAL: &[&str] =
-    &["qos", "description", "applies_to", "max_time", "per_job", "per_user", "per_account", "group", "approval"];
+const USUAL: &[&str] = &[
+    "qos",
+    "description",
+    "applies_to",
+    "max_time",
+    "per_job",
+    "per_user",
+    "per_account",
+    "group",
+    "preemptible",
+    "approval",
+];
 
 struct Row<'a> {
+    cluster: &'a ClusterData,
     file: &'a ClusterFile,
     name: &'a str,
     qos: &'a Qos,
@@ -35,7 +51,8 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let readers = names(call, "reader", "reader", &names_in(&file.readers).collect())?;
     let all = names_in(&file.qos).collect();
     let chosen = names(call, "qos", "QOS", &all)?.unwrap_or_else(|| all.into_iter().collect());
-    let rows = chosen.into_iter().filter_map(|name| Some(Row { file, name, qos: file.qos.as_ref()?.get(name)? }));
+    let rows =
+        chosen.into_iter().filter_map(|name| Some(Row { cluster, file, name, qos: file.qos.as_ref()?.get(name)? }));
     let wanted = |row: &Row| {
         let matters_in =
             |name: &&str| row.partitions(|row, own| row.binds(own) || row.is_allowed(own)).any(|own| own == name);
@@ -48,19 +65,26 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
 fn offers<'a>() -> Vec<Offer<Row<'a>>> {
     let mut offers: Vec<Offer<Row>> = vec![
         words("qos", "QOS", |row| Cell::codes([row.name])),
-        words("description", "Use", |row| Cell::text(&row.qos.description)),
+        words("description", "Use", |row| Cell::described(&row.qos.description, || row.place("description"))),
         words("applies_to", "Applies to all jobs in", |row| Cell::codes(row.partitions(Row::binds))),
         words("partitions", "Can be requested in", |row| Cell::codes(row.partitions(Row::is_allowed))),
         figures("priority", "Priority", |row| Cell::number(row.qos.priority)),
         figures("usage_factor", "Charge factor", |row| Cell::text(row.qos.usage_factor)),
         words("flags", "Flags", |row| Cell::codes(items(&row.qos.flags))),
-        words("approval", "Needs approval", |row| Cell::lines(approval(&row.qos.approval, "Yes", "No"))),
+        words("preemptible", "Preemptible", |row| preemption(&row.qos.preemption)),
+        words("approval", "Needs approval", |row| {
+            Cell::lines(approval(&row.qos.approval, "Yes", "No", || row.place("approval_note")))
+        }),
     ];
     offers.extend(limits::offers());
     offers
 }
 
 impl Row<'_> {
+    fn place(&self, key: &str) -> Option<Span> {
+        self.cluster.span_at(&["qos", self.name, key])
+    }
+
     fn is_among(&self, names: &[String]) -> bool {
         names.iter().any(|name| name.eq_ignore_ascii_case(self.name))
     }
