@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::TestBook;
 use crate::import::{FILE, facts_in, import};
+use crate::lab::Lab;
 use crate::tables::{rows, written};
 
 const PARTITIONS: &str = "\
@@ -22,7 +23,11 @@ fn imported(settings: &str) -> Vec<String> {
     let conf = format!("ClusterName=birch\n{settings}\n{PARTITIONS}");
     let book = TestBook::new().file("dumps/slurm.conf", conf).file("dumps/qos.txt", QOS);
     import(&book, &["--from", "dumps"]).expect(0);
-    let facts = facts_in(&book, FILE);
+    preemptible(&book)
+}
+
+fn preemptible(book: &TestBook) -> Vec<String> {
+    let facts = facts_in(book, FILE);
     let all = ["partitions", "qos"].into_iter().flat_map(|kind| facts[kind].as_object().unwrap());
     let preemptible = all.filter(|(_, own)| own["preemptible"] == Value::Bool(true));
     preemptible.map(|(name, own)| format!("{name} {}", own["preempt_mode"].as_str().unwrap())).collect()
@@ -68,5 +73,32 @@ fn tables_show_and_filter_them() {
     assert_eq!(
         rows(&database, "limits", json!({"partition": "scavenge"})),
         ["Preemptible | Yes: jobs are requeued | "]
+    );
+}
+
+#[test]
+#[ignore = "needs root and Slurm's daemons"]
+fn live_jobs_are_preempted_just_where_the_import_says() {
+    let book = TestBook::new().copy("tests/lab/clusters/birch", "cluster");
+    let partitions = "PreemptType=preempt/partition_prio\nPreemptMode=CANCEL\n\
+                      PartitionName=owner Nodes=node[008-009] PriorityTier=10\n\
+                      PartitionName=safe Nodes=node009 PreemptMode=OFF\n";
+    book.write("cluster/slurm.conf", book.read("cluster/slurm.conf") + partitions);
+    let lab = Lab::up_from(&book.path("cluster"));
+    import(&book, &["--via", &lab.via()]).expect(0);
+    assert_eq!(preemptible(&book), ["normal cancel", "short cancel"]);
+
+    let submit = |partition: &str, node: &str| {
+        let words = ["sbatch", "-p", partition, "-J", partition, "-w", node, "--exclusive", "--wrap=sleep 300"];
+        lab.run("alice", &words).expect(0);
+    };
+    submit("short", "node008");
+    submit("safe", "node009");
+    lab.wait_for(&["squeue", "-ho%T"], "RUNNING\nRUNNING");
+    submit("owner", "node008");
+    submit("owner", "node009");
+    lab.wait_for(
+        &["squeue", "-h", "-Sj,i", "-tall", "-o%j:%T"],
+        "owner:RUNNING\nowner:PENDING\nsafe:RUNNING\nshort:PREEMPTED",
     );
 }

@@ -109,7 +109,8 @@ impl Part {
 
     /// Names to type, with `separator` between them.
     pub fn codes(names: impl IntoIterator<Item = impl ToString>, separator: &str) -> Vec<Self> {
-        names.into_iter().flat_map(|name| [Self::text(separator), Self::code(name)]).skip(1).collect()
+        let codes = names.into_iter().map(Self::code).filter(|part| !part.text.is_empty());
+        codes.flat_map(|part| [Self::text(separator), part]).skip(1).collect()
     }
 
     pub(super) fn has_style_of(&self, other: &Self) -> bool {

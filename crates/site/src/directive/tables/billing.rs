@@ -23,8 +23,7 @@ struct Row<'a> {
 }
 
 /// One of a partition's rates.
-#[derive(PartialEq)]
-pub(super) struct Charge {
+struct Charge {
     /// Such as `core-hour`.
     resource: String,
     gpu_type: Option<String>,
@@ -32,7 +31,6 @@ pub(super) struct Charge {
 }
 
 /// A partition's rates, and how a job's charges for them become one.
-#[derive(PartialEq)]
 pub(super) struct Charges {
     each: Vec<Charge>,
     note: Option<&'static str>,
@@ -55,7 +53,7 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
 
 fn offers<'a>() -> Vec<Offer<Row<'a>>> {
     vec![
-        words("resource", "Resource", |row| Cell::text([row.charge.label()])),
+        words("resource", "Resource", |row| Cell::lines([row.charge.label()])),
         words("type", "GPU type", |row| Cell::codes(&row.charge.gpu_type)),
         words("partitions", "Partitions", |row| Cell::lines([Part::codes(row.partitions, ", ")])),
         figures("charge", "Charge", |row| row.figure(Some(row.tariff.amount(row.charge.units)))),
@@ -72,10 +70,10 @@ impl Row<'_> {
 }
 
 impl Charge {
-    fn label(&self) -> String {
+    fn label(&self) -> Vec<Part> {
         match &self.gpu_type {
-            Some(kind) => format!("{kind} {}", self.resource),
-            None => base::text::capitalise(&self.resource),
+            Some(kind) => vec![Part::code(kind), Part::text(format!(" {}", self.resource))],
+            None => vec![Part::text(base::text::capitalise(&self.resource))],
         }
     }
 }
