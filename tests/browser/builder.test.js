@@ -175,20 +175,51 @@ test("without JavaScript, or without the module, each block still helps", async 
   });
 });
 
-test("on a large cluster, answers once the reader stops typing", async (t) => {
-  const book = fs.mkdtempSync(path.join(os.tmpdir(), "large-"));
+/**
+ * A site that has only a job builder, for this cluster. It is gone once the test ends.
+ * @param {import("node:test").TestContext} t
+ * @param {string} cluster
+ */
+async function builderFor(t, cluster) {
+  const book = fs.mkdtempSync(path.join(os.tmpdir(), "builder-"));
   t.after(() => fs.rmSync(book, { recursive: true }));
-  const partitions = Array.from({ length: 60 }, (_, at) => `  p${at}: {max_time: 4h}\n`).join("");
   for (const [name, text] of [
-    ["book.toml", '[book]\ntitle = "Large"\n'],
-    ["content/index.md", "# Large\n\n{{ job_builder() }}\n"],
-    ["data/clusters/large.yaml", `partitions:\n${partitions}`],
+    ["book.toml", '[book]\ntitle = "Builder"\n'],
+    ["content/index.md", "# Builder\n\n{{ job_builder() }}\n"],
+    ["data/clusters/only.yaml", cluster],
   ]) {
     fs.mkdirSync(path.dirname(path.join(book, name)), { recursive: true });
     fs.writeFileSync(path.join(book, name), text);
   }
-  const large = await publish(book);
-  t.after(large.close);
+  const own = await publish(book);
+  t.after(own.close);
+  return own;
+}
+
+test("prices a job, and offers preemptible and private partitions last", async (t) => {
+  const cluster = `
+billing: {unit: SU, price: $0.005}
+nodes:
+  few: {count: 1, cpus: 8, memory: 64G, gpus: {t4: 1}}
+  many: {count: 9, cpus: 8, memory: 64G, gpus: {t4: 1}}
+partitions:
+  owned: {nodes: many, ownership: private}
+  scavenge: {nodes: many, preemptible: true}
+  gpu: {nodes: few, rates: {gpu_hour: 40}, description: For **most** jobs}
+`;
+  const priced = await builderFor(t, cluster);
+  await priced.visit("", DESKTOP, async (page) => {
+    const { choices } = await built(page);
+    assert.deepEqual(choices, ["gpu T4 (16 GiB)", "scavenge T4 (16 GiB)", "owned T4 (16 GiB)"]);
+    const text = await page.locator(".job-builder").innerText();
+    assert.match(text, /at about 40 SU \(\$0\.20\) an hour/);
+    assert.match(text, /For most jobs/);
+  });
+});
+
+test("on a large cluster, answers once the reader stops typing", async (t) => {
+  const partitions = Array.from({ length: 60 }, (_, at) => `  p${at}: {max_time: 4h}\n`).join("");
+  const large = await builderFor(t, `partitions:\n${partitions}`);
   await large.visit("", DESKTOP, async (page) => {
     await page.clock.install();
     assert.equal((await built(page)).outcome, "60 ways to run this job");
