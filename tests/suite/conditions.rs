@@ -51,7 +51,9 @@ fn no_and_off_are_false_in_data_front_matter_and_extra() {
     assert_truth(&book, "content/index.md", "{% set f = data.flags %}", OF_FLAGS);
     assert_truth(&book, "content/index.md", &format!("---\n{FLAGS}---\n{{% set f = page.meta %}}"), OF_FLAGS);
     let extra = format!("site_name: T\nplugins: [macros]\nextra:\n  f:\n    {}", FLAGS.replace('\n', "\n    "));
-    assert_truth(&TestBook::bare().file("mkdocs.yml", extra), "docs/index.md", "", OF_FLAGS);
+    // To Jinja they are `False` itself, and equal no text.
+    let as_truths = Vec::from_iter(OF_FLAGS.iter().copied().filter(|(condition, _)| !condition.contains("'no'")));
+    assert_truth(&TestBook::bare().file("mkdocs.yml", extra), "docs/index.md", "", &as_truths);
 }
 
 #[test]

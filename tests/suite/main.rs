@@ -33,6 +33,7 @@ mod import_removals;
 mod import_sources;
 mod includes;
 mod interruptions;
+mod jinja;
 mod journey;
 mod lab;
 mod large_databases;

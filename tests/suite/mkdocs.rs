@@ -190,14 +190,13 @@ fn macros_expand_values_in_prose_and_code() {
 
 #[test]
 fn a_macro_that_needs_python_is_a_placeholder_to_check_and_an_error_to_build() {
-    let home = "{{ table('gpus') }} [a](#from-the-macro) [b]({{ url }})\n{% if apps.gpu %}\n```bash\n#!/bin/bash\n\
-        #SBATCH --time={{ apps.time }}\n#SBATCH --jobname=a\n```\n{% endif %}\n";
+    let home = "{{ apps.table() }} [a](#from-the-macro) [b]({{ apps.url }})\n\n```bash\n#!/bin/bash\n\
+        #SBATCH --time={{ apps.time }}\n#SBATCH --jobname=a\n```\n";
     let book = site("plugins: [macros]", home);
     assert_eq!(book.findings(), ["template/macro docs/index.md:1:4", "slurm/unknown-option docs/index.md:6:9"]);
     book.edit("docs/index.md", "jobname", "job-name");
     book.run(&["check"]).expect(0);
-    let build = book.run(&["build"]).expect(1);
-    assert_contains(&build.stderr, "4 errors");
+    assert_contains(&book.run(&["build"]).expect(1).stderr, "3 errors");
     assert!(!book.path("book").exists());
 }
 

@@ -39,6 +39,31 @@ pub fn tracked_files(book: &Path) -> Vec<String> {
     git(book, &["-c", "core.fsmonitor=false", "ls-files", "-z"]).split_terminator('\0').map(str::to_owned).collect()
 }
 
+/// A commit of the book's repository.
+#[derive(Debug)]
+pub struct Commit {
+    /// In full.
+    pub hash: String,
+    /// As git shortens it.
+    pub short_hash: String,
+    /// In ISO 8601, with its time.
+    pub date: String,
+    /// The author's name.
+    pub author: String,
+}
+
+/// `None` outside a repository, and without git.
+pub fn last_commit(book: &Path) -> Option<Commit> {
+    let log = git(book, &["log", "-1", "--no-show-signature", "--format=%H%n%h%n%cI%n%an"]);
+    let mut fields = log.lines().map(str::to_owned);
+    Some(Commit { hash: fields.next()?, short_hash: fields.next()?, date: fields.next()?, author: fields.next()? })
+}
+
+/// A date such as `2026-03-09`, perhaps with a time. It is taken as it reads, whatever its zone.
+pub fn parse_date(text: &str) -> Option<jiff::civil::DateTime> {
+    text.trim_end_matches('Z').parse().ok().filter(|_| text.as_bytes().get(4) == Some(&b'-'))
+}
+
 /// What git prints, or nothing.
 fn git(book: &Path, arguments: &[&str]) -> String {
     let run = |_| Command::new("git").args(arguments).current_dir(book).stdin(Stdio::null()).output().ok();

@@ -30,6 +30,9 @@ pub fn capitalise(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// What stands in a page for a value, macro or include that failed. Readers see it if the fault is excused.
+pub const FAILED_TEXT: &str = "⟨missing⟩";
+
 /// The text with `�` for each control character, apart from tabs and line ends, so that it cannot command a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_command = |c: char| c.is_control() && c != '\n' && c != '\t';

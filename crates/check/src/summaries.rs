@@ -10,20 +10,26 @@ use base::text::count;
 /// An unknown option that a guide uses this often is more likely its site's own than a slip.
 const HABIT: usize = 2;
 
-/// Puts one warning in place of all the errors about macros. `diagnostics` is in order of place.
+/// Puts one warning in place of the errors about each macro that cannot be expanded. `diagnostics` is in order of place.
 pub fn excuse_macros(diagnostics: &mut Vec<Diagnostic>) {
-    let is_macro = |problem: &Diagnostic| *problem.rule == MACRO;
-    let Some(first) = diagnostics.iter().position(is_macro) else { return };
-    let macros: Vec<Diagnostic> = diagnostics.extract_if(first.., |problem| is_macro(problem)).collect();
-    let files = count(macros.chunk_by(|a, b| a.span.path() == b.span.path()).count(), "file");
-    let help = format!(
-        "this is the first of {} in {files}; `gresbook build` lists them, and publishes nothing while one is left",
-        macros.len()
-    );
-    let message = "macros that cannot be expanded are checked as placeholders";
-    let mut notice = Diagnostic::new(&MACRO, macros[0].span.clone(), message).help(help);
-    notice.severity = Severity::Warning;
-    diagnostics.insert(first, notice);
+    let mut uses = BTreeMap::<String, usize>::new();
+    for problem in diagnostics.iter().filter(|problem| *problem.rule == MACRO) {
+        *uses.entry(problem.message.clone()).or_default() += 1;
+    }
+    diagnostics.retain_mut(|problem| {
+        if *problem.rule != MACRO {
+            return true;
+        }
+        let Some(times) = uses.remove(&problem.message) else { return false };
+        let refusal = match (problem.is_error(), times) {
+            (true, _) => Some(format!("`gresbook build` refuses it, in {}", count(times, "place"))),
+            (false, 2..) => Some(format!("it is in {times} places")),
+            (false, _) => None,
+        };
+        problem.help = problem.help.take().into_iter().chain(refusal).reduce(|help, more| format!("{help} ({more})"));
+        problem.severity = Severity::Warning;
+        true
+    });
 }
 
 /// Keeps only the first warning about the unknown options that a guide uses again and again. It is for a book

@@ -50,7 +50,7 @@ pub(crate) struct EntryValues {
 }
 
 impl Site {
-    /// Builds the site for readers. A check gets one warning for all the macros that cannot be expanded.
+    /// Builds the site for readers. A check gets one warning for each macro that cannot be expanded.
     pub fn build(book: Arc<Book>, purpose: Purpose) -> Self {
         let mut site = Self::build_for(Audience::Readers, book, purpose);
         if purpose == Purpose::Check {

@@ -1,6 +1,7 @@
 //! What the phases know of the page that they work on, and the values that its tags can use.
 
 use base::diagnostic::Diagnostic;
+use base::files;
 use base::source::Span;
 use data::ClusterData;
 use template::FrontMatter;
@@ -77,10 +78,32 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// `page`, as the macros plug-in has it, apart from the front matter.
+    pub(crate) fn macro_page(&self, front_matter: &FrontMatter, body: &str) -> Value {
+        let (book, route, url) = (self.book, self.route, self.route.url());
+        let path = files::below(&route.source, &book.routes.folder);
+        let name = files::page_stem(files::file_name(path)).unwrap_or_default();
+        let listed =
+            || book.conventions.orders.get(&book.routes.folder).filter(|_| body.contains("page.title"))?.title_of(path);
+        let heading = || body.trim_start().lines().next()?.strip_prefix("# ").filter(|text| !text.contains('{'));
+        let title = listed().or(front_matter.title.as_deref()).or_else(heading);
+        theme::map([
+            ("title", title.map_or_else(|| route.title(), str::to_owned).into()),
+            ("path", route.source.as_str().into()),
+            ("abs_url", format!("{}{url}", book.config.url_prefix()).into()),
+            ("canonical_url", book.config.absolute_url(&url).into()),
+            ("edit_url", book.config.theme.edit_url_of(&route.source).into()),
+            ("is_homepage", url.is_empty().into()),
+            ("is_index", files::is_index(files::file_name(path)).into()),
+            ("file", theme::map([("src_path", path.into()), ("src_uri", path.into()), ("name", name.into())])),
+            ("url", url.into()),
+        ])
+    }
+
     fn page_value(&self, front_matter: &FrontMatter) -> Value {
         let meta = front_matter.tree.as_ref().filter(|tree| !tree.is_null()).map(|tree| tree.to_value());
         // MkDocs gives every page a title.
-        let by_name = || self.book.conventions.templates.are_macros.then(|| self.route.title());
+        let by_name = || self.book.conventions.templates.macros.is_some().then(|| self.route.title());
         theme::map([
             ("title", front_matter.title.clone().or_else(by_name).into()),
             ("path", self.route.source.as_str().into()),

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
-use base::files::{Exclusions, Files, Generated};
+use base::files::{self, Exclusions, Files, Generated};
 use base::mapped::Mapped;
 use base::source::{Source, Span};
+use base::yaml::Node;
 use indexmap::IndexMap;
 use markdown::{Abbreviations, Dialect, Flavour};
 use rustc_hash::FxHashMap;
-use template::{FrontMatter, IncludeRules, Includes, Syntax};
+use template::{FrontMatter, IncludeRules, Includes, Macros};
 
 use crate::config::{BookKind, Config};
 use crate::holds::Restrictions;
@@ -49,25 +50,23 @@ pub struct Conventions {
 pub struct Templates {
     /// Whether a page is a template, unless its front matter sets `render_macros`.
     pub by_default: bool,
-    /// Whether they are written for MkDocs' macros plug-in: tags count in code too, and some need Python.
-    pub are_macros: bool,
+    /// Pages that are templates although `by_default` is off, by their paths in the content folder.
+    pub forced: Exclusions,
     /// Further names for tags to use.
-    pub values: IndexMap<String, tera::Value>,
-}
-
-impl Templates {
-    /// How the tags of the page with this front matter are written, if it is a template.
-    pub fn syntax_of(&self, page: &FrontMatter) -> Option<Syntax> {
-        if !self.are_macros {
-            return self.by_default.then_some(Syntax::Tera);
-        }
-        let flag = |key| page.tree.as_ref()?.get(key)?.as_bool();
-        let is_template = flag("render_macros").or(flag("ignore_macros").map(|ignores| !ignores));
-        is_template.unwrap_or(self.by_default).then_some(Syntax::Macros)
-    }
+    pub values: IndexMap<String, Node>,
+    /// If they are Jinja's, written for MkDocs' macros plug-in, its settings.
+    pub macros: Option<Arc<Macros>>,
 }
 
 impl Conventions {
+    /// Whether the page at this path, with this front matter, is a template.
+    pub fn is_template(&self, path: &str, page: &FrontMatter) -> bool {
+        let Templates { by_default, forced, macros, .. } = &self.templates;
+        let flag = |key| page.tree.as_ref().filter(|_| macros.is_some())?.get(key)?.as_bool();
+        let own = flag("render_macros").or(flag("ignore_macros").map(|ignores| !ignores));
+        own.unwrap_or_else(|| *by_default || forced.has(files::below(path, &self.layout.folder)))
+    }
+
     /// Those of a book that has no `mkdocs.yml`. With `book.toml` and no content folder, it is still a bare folder.
     pub fn load(files: &Files, config: &mut Config, diagnostics: &mut Vec<Diagnostic>) -> (Self, Routes) {
         let has_content = || config.book.content.is_some() || files.locate(CONTENT).is_ok();
@@ -97,11 +96,10 @@ impl Conventions {
     pub fn includes_in<'a>(
         &'a self,
         files: &'a Files,
-        syntax: Option<Syntax>,
         reads: &'a mut Vec<String>,
         diagnostics: &'a mut Vec<Diagnostic>,
     ) -> Includes<'a> {
-        Includes::new(files, &self.includes, &self.generated, syntax, reads, diagnostics)
+        Includes::new(files, &self.includes, &self.generated, reads, diagnostics)
     }
 
     /// Lets `book.toml` have the last word.
@@ -115,6 +113,8 @@ impl Conventions {
         dialect.references = settings.references.unwrap_or(dialect.references);
         self.includes.myst = dialect.flavour == Flavour::Myst;
         self.templates.by_default = settings.templates.unwrap_or(self.templates.by_default);
-        self.templates.are_macros &= settings.templates != Some(false);
+        if settings.templates == Some(false) {
+            (self.templates.macros, self.templates.forced) = Default::default();
+        }
     }
 }

@@ -1,14 +1,15 @@
-//! The expand phase: a page's includes are spliced in and its Tera tags worked out, keeping every byte's place.
+//! The expand phase: a page's includes are spliced in and its tags worked out, keeping every byte's place.
 
 mod call;
 mod front_matter;
 mod include;
+mod jinja;
 mod tags;
 
 pub use call::{Argument, Call, Signature};
 pub use front_matter::FrontMatter;
 pub use include::{IncludeRules, Includes};
+pub use jinja::{Delimiters, MacroPage, Macros, as_markup};
 pub use tags::{
-    Environment, Expanded, FAILED_TEXT, Invocation, MAX_BRANCHES, Syntax, as_markup, clauses, expand, failed, filters,
-    lexer, meter, scanner, sentence,
+    Environment, Expanded, Invocation, MAX_BRANCHES, clauses, expand, failed, filters, lexer, meter, scanner, sentence,
 };

@@ -1,7 +1,7 @@
 //! Faults in values, directives and Tera tags.
 
 rules! {
-    /// A tag is not valid Tera, or a block such as `{% if %}` is never closed.
+    /// A tag is not valid Tera or Jinja, or a block such as `{% if %}` is never closed.
     SYNTAX = Error "template/syntax";
     /// A variable, or a key of one, does not exist. It is an error even in a condition.
     UNKNOWN_VARIABLE = Error "template/unknown-variable";
@@ -19,8 +19,8 @@ rules! {
     EMPTY_TABLE = Warning "template/empty-table";
     /// An expression cannot be worked out or printed, such as text added to a number.
     EVALUATION = Error "template/evaluation";
-    /// A tag written for MkDocs' macros plug-in needs Python, or an include comes from another site.
-    /// `check` takes each for a placeholder and warns once; `build` refuses them all, so that none is published raw.
+    /// A tag written for MkDocs' macros plug-in [needs Python or has no value](macros.md#tags-that-cannot-run), or an include
+    /// comes from another site. `check` takes each for a placeholder and warns once for each name; `build` refuses them all.
     MACRO = Error "template/macro";
     /// The tags of a page or of the theme take too many steps or write too much text, or a page's abbreviations add too
     /// much. [Limits](limits.md) gives the figures.

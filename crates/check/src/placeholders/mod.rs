@@ -16,7 +16,7 @@ fn at(text: &str, range: Range<usize>) -> Placeholder {
     let written = &text[range.clone()];
     let words = written.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("-").to_lowercase();
-    let is_nameless = is_ellipsis(written) || written.contains(char::REPLACEMENT_CHARACTER);
+    let is_nameless = is_ellipsis(written) || written.contains(base::text::FAILED_TEXT);
     Placeholder { range, name: (!is_nameless).then(|| if name.is_empty() { "value".to_owned() } else { name }) }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use base::mapped::lines;
+use base::text::FAILED_TEXT;
 use markdown::Placeholder;
 
 use crate::shell::REQUESTS;
@@ -45,7 +46,7 @@ fn marked(line: &str, is_request: bool) -> Vec<Range<usize>> {
         line.starts_with("#include") || (before.ends_with(char::is_alphabetic) && line.ends_with([';', '{']))
     };
     let (mut ranges, mut at) = (Vec::new(), 0);
-    while let Some(offset) = line.as_bytes()[at..].iter().position(|byte| b"<[{$#.\xe2\xef".contains(byte)) {
+    while let Some(offset) = line.as_bytes()[at..].iter().position(|byte| b"<[{$#.\xe2".contains(byte)) {
         let (before, rest) = line.split_at(at + offset);
         let rest = &rest[..rest.floor_char_boundary(LONGEST)];
         let length = match rest.as_bytes()[0] {
@@ -55,7 +56,7 @@ fn marked(line: &str, is_request: bool) -> Vec<Range<usize>> {
             b'{' if is_request && !before.ends_with('$') => braced(before, rest),
             b'#' if is_request && before.ends_with(['=', ':']) => rest.split([' ', '\t', ',']).next().map(str::len),
             // What a macro of another tool leaves, when it cannot be expanded.
-            _ if rest.starts_with(char::REPLACEMENT_CHARACTER) => Some(char::REPLACEMENT_CHARACTER.len_utf8()),
+            _ if rest.starts_with(FAILED_TEXT) => Some(FAILED_TEXT.len()),
             _ => ellipsis(before, rest),
         };
         ranges.extend(length.map(|length| before.len()..before.len() + length));

@@ -5,7 +5,6 @@ use base::rules::config::IGNORED;
 use base::yaml::Name;
 
 use super::file::{File, Parts, name};
-use super::macros::DELIMITERS;
 
 /// Plug-ins whose work gresbook does.
 const PLUGINS: &[&str] = &[
@@ -18,9 +17,11 @@ const PLUGINS: &[&str] = &[
     "include-markdown",
     "literate-nav",
     "macros",
+    "markdownextradata",
     "redirects",
     "search",
     "section-index",
+    "table-reader",
 ];
 
 /// Extensions whose Markdown gresbook reads, without `pymdownx.`, and those that change nothing an author writes.
@@ -73,10 +74,6 @@ pub(super) fn notice(file: &File, left_out: Vec<Name>) -> Option<Diagnostic> {
         ("plug-ins", unknown(&file.plugins, PLUGINS)),
         ("hooks", file.list("hooks").iter().filter_map(name).collect()),
         ("Markdown extensions", unknown(&file.extensions, EXTENSIONS)),
-        (
-            "macros written with",
-            DELIMITERS.iter().filter_map(|key| name(file.plugins.option("macros", key)?)).collect(),
-        ),
         ("the theme's templates in", overrides.filter_map(name).collect()),
         ("styles and scripts that are not files of the site", left_out),
     ];

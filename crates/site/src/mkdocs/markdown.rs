@@ -55,6 +55,8 @@ pub(super) fn includes(file: &File, files: &Files, conventions: &mut Conventions
     let bases = items(option("base_path"));
     let folder = |path: &str| files::join("", &path.replace("$config_dir", ".").replace("$docs_dir", docs));
     let macro_folder = file.plugins.option("macros", "include_dir").and_then(Node::as_str).and_then(folder);
+    let data_path = file.plugins.option("table-reader", "data_path").and_then(Node::as_str).unwrap_or(".");
+    let tables = [folder(data_path), files::join(docs, data_path)];
     conventions.includes = IncludeRules {
         snippet_folders: match bases {
             _ if !file.extensions.has(SNIPPETS) => Vec::new(),
@@ -63,14 +65,23 @@ pub(super) fn includes(file: &File, files: &Files, conventions: &mut Conventions
         },
         beside_page: bases.iter().any(|base| base.tag.is_some() && base.as_str() == Some("")),
         dedents: is_true(option("dedent_subsections")),
-        tag_folder: if conventions.templates.are_macros { macro_folder.unwrap_or(docs.clone()) } else { String::new() },
+        tag_folder: if conventions.templates.macros.is_some() {
+            macro_folder.unwrap_or(docs.clone())
+        } else {
+            String::new()
+        },
         plugin_folder: file.plugins.has("include-markdown").then(|| docs.clone()),
+        table_folders: if file.plugins.has("table-reader") {
+            tables.into_iter().flatten().collect()
+        } else {
+            Vec::new()
+        },
         myst: conventions.includes.myst,
     };
 
     let mut appendix = Mapped::empty(file.tree.span.clone());
     for path in items(option("auto_append")).iter().filter_map(name) {
-        let Some(text) = conventions.includes_in(files, None, &mut Vec::new(), diagnostics).snippet(&path) else {
+        let Some(text) = conventions.includes_in(files, &mut Vec::new(), diagnostics).snippet(&path) else {
             continue;
         };
         appendix.push_generated("\n\n", &path.span);

@@ -32,6 +32,23 @@ pub struct Line {
     pub is_heading: bool,
 }
 
+impl Order {
+    /// The title that it gives the page at this path from its folder.
+    pub(crate) fn title_of(&self, path: &str) -> Option<&str> {
+        let mut waiting = Vec::from_iter(&self.lines);
+        while let Some(line) = waiting.pop() {
+            if !line.title.is_empty()
+                && line.children.is_empty()
+                && line.target.as_ref().is_some_and(|target| target.text == path)
+            {
+                return Some(&line.title);
+            }
+            waiting.extend(&line.children);
+        }
+        None
+    }
+}
+
 impl Line {
     /// An entry with none under it.
     pub fn new(title: &str, target: Option<Name>) -> Self {

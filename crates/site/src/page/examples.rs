@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use base::diagnostic::{Diagnostic, Severity};
 use base::history;
 use base::source::Span;
+use base::text::FAILED_TEXT;
 use check::example::{self, Earlier, Example};
 use check::shell::session::Label;
 use check::{Assumption, Coverage, Judgement, judge_in_order};
@@ -82,6 +83,7 @@ pub(super) fn examples(
             block.checked.is_partial &= block.checked.mark.is_some() || run.is_none();
             // A baseline or a lowered rule may let it be published. A part that failed to expand was never judged.
             if standings[index].diagnostics.iter().any(Diagnostic::is_error)
+                || block.code.text().contains(FAILED_TEXT)
                 || earlier_faults.start_in(&document.text.span(item.range.clone()))
             {
                 (block.checked.mark, block.checked.ran) = (None, None);

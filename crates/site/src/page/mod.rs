@@ -1,6 +1,7 @@
 //! One page through the phases that need no other page: expand, parse, resolve, check and render.
 
 mod examples;
+mod missing;
 pub mod regions;
 mod text;
 
@@ -141,6 +142,7 @@ impl Page {
         page.basis.shows_data |=
             !invocations.is_empty() || page.examples.iter().any(|example| example.marks.has("test"));
 
+        missing::link(&mut document);
         markdown::decorate(&mut document, dialect, [&own_abbreviations, abbreviations], &mut page.diagnostics);
         if purpose == Purpose::Publish {
             page.markdown = match &written {
@@ -160,6 +162,7 @@ impl Page {
             page.html += &format!("<div hidden data-mermaid=\"{}\"></div>\n", routes::relative(&route.url(), library));
         }
 
+        page.html.extend(missing::notice(&page.html, || book.config.theme.edit_url_of(&routes::encode(&route.source))));
         if book.database.is_broken() {
             let follows_on = [&rules::template::UNKNOWN_FACT, &rules::template::EMPTY_TABLE];
             page.diagnostics.retain(|problem| !follows_on.contains(&problem.rule));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base::mapped::Mapped;
 use base::source::Source;
-use template::{Environment, Expanded, Syntax};
+use template::{Environment, Expanded, MacroPage};
 
 use super::Page;
 use crate::book::Book;
@@ -39,37 +39,51 @@ impl Page {
         let context = Context::new(book, route, &self.front_matter, &mut self.diagnostics);
         self.basis.shows_data = context.uses_alias;
 
-        let templates = &book.conventions.templates;
-        let syntax = match text {
-            Text::AsPublished => templates.syntax_of(&self.front_matter),
-            Text::AsTemplate => templates.syntax_of(&self.front_matter).or(Some(Syntax::Tera)),
-            Text::Part(_) => Some(Syntax::Tera),
-        };
-        let text = match text {
-            Text::Part(part) => part,
-            _ => book.conventions.includes_in(&book.files, syntax, &mut self.reads, &mut self.diagnostics).splice(body),
-        };
-        let Some(syntax) = syntax else { return (context, Expanded { text, invocations: Vec::new() }) };
+        let conventions = &book.conventions;
+        let is_own_template = conventions.is_template(&route.source, &self.front_matter);
+        let is_template = is_own_template || !matches!(text, Text::AsPublished);
+        let macros = conventions.templates.macros.as_ref();
+        let is_jinja = macros.is_some() && is_own_template && !matches!(text, Text::Part(_));
         // Macros see each key of the front matter as a name.
-        let meta = self.front_matter.tree.as_ref().and_then(|tree| tree.as_map()).filter(|_| syntax == Syntax::Macros);
-        let further = meta.into_iter().flat_map(|meta| meta.keys()).chain(templates.values.keys());
-        let names: Vec<&str> = VARIABLES.iter().copied().chain(further.map(String::as_str)).collect();
+        let meta = self.front_matter.tree.as_ref().and_then(|tree| tree.as_map()).filter(|_| is_jinja);
+        let given = conventions.templates.values.keys();
+        let further = meta.into_iter().flat_map(|meta| meta.keys()).chain(given);
+        // With no database, a name of ours may be one that the site's Python gives.
+        let is_pythons = |name: &str| {
+            is_jinja
+                && book.database.clusters.is_empty()
+                && macros.is_some_and(|macros| macros.python_words.contains(name))
+        };
+        let names = Vec::from_iter(
+            VARIABLES.iter().copied().filter(|name| !is_pythons(name)).chain(further.map(String::as_str)),
+        );
         let shows_data = Cell::new(false);
         let value = |name: &str| {
             shows_data.set(shows_data.get() || !["book", "page"].contains(&name));
             let own = meta.and_then(|meta| meta.get(name)).filter(|_| !VARIABLES.contains(&name));
-            let given =
-                own.map(|entry| template::as_markup(&entry.value)).or_else(|| templates.values.get(name).cloned());
-            given.map_or_else(|| context.variable(name, &self.front_matter), Ok)
+            let given = own.map(|entry| &entry.value).or_else(|| conventions.templates.values.get(name));
+            given.map_or_else(|| context.variable(name, &self.front_matter), |node| Ok(template::as_markup(node)))
         };
         let environment = Environment {
-            syntax,
             directives: crate::directive::signatures(),
             components: book.components.as_ref(),
             names: &names,
             value: &value,
         };
-        let expanded = template::expand(text, &environment, &mut self.diagnostics);
+        let includes = conventions.includes_in(&book.files, &mut self.reads, &mut self.diagnostics);
+        let expanded = match (text, macros.filter(|_| is_jinja)) {
+            (Text::Part(part), _) => template::expand(part, &environment, &mut self.diagnostics),
+            (_, Some(macros)) => {
+                let attributes = context.macro_page(&self.front_matter, body.text());
+                macros.expand(
+                    &MacroPage { body, meta: self.front_matter.tree.clone(), attributes },
+                    includes,
+                    &environment,
+                )
+            }
+            _ if is_template => template::expand(includes.splice(body, true), &environment, &mut self.diagnostics),
+            _ => Expanded { text: includes.splice(body, false), invocations: Vec::new() },
+        };
         self.basis.shows_data |= shows_data.get();
         (context, expanded)
     }

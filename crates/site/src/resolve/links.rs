@@ -6,11 +6,11 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::files;
 use base::mapped::Mapped;
 use base::source::Span;
+use base::text::FAILED_TEXT;
 use base::text::escape_html;
 use markdown::{Document, Node, Part, html};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Tag};
-use template::FAILED_TEXT;
 
 use super::references::{self, Reference};
 use crate::config::BookKind;

@@ -3,6 +3,7 @@
 mod other_tools;
 mod parts;
 mod snippets;
+pub(crate) mod table;
 
 use std::ops::Range;
 
@@ -13,12 +14,13 @@ use base::rules::link::{INCLUDE_CYCLE, MISSING_INCLUDE};
 use base::rules::template::MACRO;
 use base::source::Span;
 use base::suggest;
+use base::text::FAILED_TEXT;
 use base::yaml::Name;
 use markdown::{continuation, line_prefix};
 use rustc_hash::FxHashMap;
 
 use self::parts::Included;
-use super::tags::{self, Syntax};
+use super::tags;
 
 const MAX_DEPTH: usize = 32;
 const MAX_INCLUDES: usize = 10_000;
@@ -36,20 +38,20 @@ pub struct IncludeRules {
     pub tag_folder: String,
     /// For `{% include-markdown %}`, if the book has it.
     pub plugin_folder: Option<String>,
+    /// For `read_csv`, tried in turn before the page's own. With none, it is plain text.
+    pub table_folders: Vec<String>,
     /// Whether MyST's includes count.
     pub myst: bool,
 }
 
 /// Splices the includes of one page.
 pub struct Includes<'a> {
-    files: &'a Files,
-    rules: &'a IncludeRules,
+    pub(crate) files: &'a Files,
+    pub(crate) rules: &'a IncludeRules,
     generated: &'a Generated,
-    /// How the page's tags are written, if it is a template.
-    syntax: Option<Syntax>,
     /// Every file asked for, found or not.
-    reads: &'a mut Vec<String>,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    pub(crate) reads: &'a mut Vec<String>,
+    pub(crate) diagnostics: &'a mut Vec<Diagnostic>,
     /// The includes in progress, outermost first, each as `path` or `path:part`.
     chain: Vec<String>,
     /// The files that have been read, by path.
@@ -70,12 +72,27 @@ struct Site {
 enum Form {
     Snippet,
     Tag,
+    /// With no separator, the file is taken as it is.
+    Table {
+        separator: Option<u8>,
+    },
     /// Takes what lies between two marks.
     Plugin {
         start: Option<String>,
         end: Option<String>,
     },
     Myst,
+}
+
+/// Which includes are spliced.
+#[derive(Clone, Copy)]
+enum Pass<'a> {
+    /// All, with Tera's tag if the page is a template.
+    Only { is_template: bool },
+    /// Those whose text may hold macros: the plug-in's, and the snippets that this accepts.
+    BeforeMacros(&'a dyn Fn(&Mapped) -> bool),
+    /// The rest, whose paths may have come from macros.
+    AfterMacros,
 }
 
 impl IncludeRules {
@@ -91,7 +108,6 @@ impl<'a> Includes<'a> {
         files: &'a Files,
         rules: &'a IncludeRules,
         generated: &'a Generated,
-        syntax: Option<Syntax>,
         reads: &'a mut Vec<String>,
         diagnostics: &'a mut Vec<Diagnostic>,
     ) -> Self {
@@ -99,7 +115,6 @@ impl<'a> Includes<'a> {
             files,
             rules,
             generated,
-            syntax,
             reads,
             diagnostics,
             chain: Vec::new(),
@@ -110,48 +125,71 @@ impl<'a> Includes<'a> {
     }
 
     /// The text of `page` with every include in place.
-    pub fn splice(mut self, page: Span) -> Mapped {
+    pub fn splice(mut self, page: Span, is_template: bool) -> Mapped {
         self.chain.push(page.path().to_owned());
-        self.expand(page)
+        self.expand(Mapped::of(page), Pass::Only { is_template })
+    }
+
+    pub(crate) fn splice_before_macros(&mut self, page: Span, is_template: &dyn Fn(&Mapped) -> bool) -> Mapped {
+        self.chain.push(page.path().to_owned());
+        self.expand(Mapped::of(page), Pass::BeforeMacros(is_template))
+    }
+
+    pub(crate) fn splice_after_macros(&mut self, text: Mapped) -> Mapped {
+        self.expand(text, Pass::AfterMacros)
     }
 
     /// The snippet that a setting names.
     pub fn snippet(mut self, path: &Name) -> Option<Mapped> {
-        self.include(path, &Form::Snippet, 0).map_err(|problem| self.diagnostics.extend(problem)).ok()
+        let included = self.include(path, &Form::Snippet, 0, Pass::Only { is_template: false });
+        included.map_err(|problem| self.diagnostics.extend(problem)).ok()
     }
 
-    fn sites(&self, text: &Mapped) -> Vec<Site> {
+    fn sites(&self, text: &Mapped, pass: Pass<'_>) -> Vec<Site> {
         let mut sites = if self.rules.snippet_folders.is_empty() { Vec::new() } else { snippets::sites(text.text()) };
-        if self.rules.plugin_folder.is_some() {
+        if let Pass::BeforeMacros(_) = pass {
+            // The lines of a list of snippets wait together.
+            sites.retain(|site| site.target.as_ref().is_some_and(|target| target.start > site.range.start));
+        } else if !self.rules.table_folders.is_empty() {
+            sites.extend(table::sites(text.text()));
+        }
+        if self.rules.plugin_folder.is_some() && !matches!(pass, Pass::AfterMacros) {
             sites.extend(other_tools::plugin_sites(text.text()));
         }
         if self.rules.myst && text.text().contains("include}") {
             sites.extend(other_tools::myst_sites(text.text()));
         }
-        let in_tags = self.syntax.into_iter().flat_map(|syntax| tags::includes(text, syntax));
-        sites.extend(in_tags.map(|(range, path)| Site { range, target: Some(path), form: Form::Tag }));
+        if let Pass::Only { is_template: true } = pass {
+            let in_tags = tags::includes(text).into_iter();
+            sites.extend(in_tags.map(|(range, path)| Site { range, target: Some(path), form: Form::Tag }));
+        }
         sites.sort_by_key(|site| site.range.start);
         sites.dedup_by_key(|site| site.range.start);
         sites
     }
 
-    fn expand(&mut self, span: Span) -> Mapped {
-        let text = Mapped::of(span.clone());
-        let sites = self.sites(&text);
+    fn expand(&mut self, text: Mapped, pass: Pass<'_>) -> Mapped {
+        let sites = self.sites(&text, pass);
         if sites.is_empty() {
             return text;
         }
-        let mut out = Mapped::empty(span);
+        let mut out = Mapped::empty(text.span(0..0));
         let mut copied = 0;
         for Site { range, target, form } in sites {
             out.push_slice(&text, copied..range.start);
             copied = copied.max(range.end);
-            let Some(span) = target.map(|target| text.span(target)) else { continue };
+            let Some(target) = target else { continue };
+            let span = text.span(target.clone());
             let line = line_around(text.text(), range.start);
             let indent = continuation(line_prefix(&text.text()[line.start..range.start]));
-            match self.include(&Name { text: span.text().to_owned(), span: span.clone() }, &form, indent.len()) {
-                Ok(included) => push_indented(&mut out, &included, &indent, &span),
-                Err(problem) => self.diagnostics.extend(problem),
+            let target = Name { text: text.text()[target].to_owned(), span: span.clone() };
+            match (self.include(&target, &form, indent.len(), pass), &form, pass) {
+                (Ok(included), ..) => push_indented(&mut out, &included, &indent, &span),
+                (Err(_), Form::Snippet, Pass::BeforeMacros(_)) => out.push_slice(&text, range),
+                (Err(problem), ..) => {
+                    out.push_generated(if problem.is_some() { FAILED_TEXT } else { "" }, &span);
+                    self.diagnostics.extend(problem);
+                }
             }
             if let Form::Myst = form {
                 out.push_generated(&format!("\n{indent}"), &span);
@@ -169,6 +207,7 @@ impl<'a> Includes<'a> {
                 let stated = self.rules.snippet_folders.iter().map(String::as_str);
                 self.rules.beside_page.then_some(beside).into_iter().chain(stated).collect()
             }
+            Form::Table { .. } => self.rules.table_folders.iter().map(String::as_str).chain([beside]).collect(),
             Form::Tag => vec![self.rules.tag_folder.as_str()],
             Form::Plugin { .. } if !name.starts_with('.') => Vec::from_iter(self.rules.plugin_folder.as_deref()),
             Form::Plugin { .. } | Form::Myst => vec![beside],
@@ -177,14 +216,22 @@ impl<'a> Includes<'a> {
     }
 
     /// The error is `None` when there is nothing more to report.
-    fn include(&mut self, target: &Name, form: &Form, indent: usize) -> Result<Mapped, Option<Diagnostic>> {
+    fn include(
+        &mut self,
+        target: &Name,
+        form: &Form,
+        indent: usize,
+        pass: Pass<'_>,
+    ) -> Result<Mapped, Option<Diagnostic>> {
         let Name { text: written, span: target } = target;
         if self.count > MAX_INCLUDES {
             return Err(None);
         }
         if written.contains("://") {
             let problem = Diagnostic::new(&MACRO, target.clone(), "an include from another site is never fetched");
-            return Err(Some(problem.help("keep a copy of the file in the book")));
+            return Err(Some(
+                problem.help("keep a copy of the file in the book; until then, readers get a link to it"),
+            ));
         }
         let (name, part) = written.split_once(':').unwrap_or((written, ""));
         let candidates = self.candidates(name, target.path(), form);
@@ -216,6 +263,11 @@ impl<'a> Includes<'a> {
         };
         let span =
             span.map_err(|(message, help)| Diagnostic::new(&MISSING_INCLUDE, target.clone(), message).help(help))?;
+        if let (Form::Snippet, Pass::BeforeMacros(is_template)) = (form, pass)
+            && !is_template(&Mapped::of(span.clone()))
+        {
+            return Err(None);
+        }
         self.count += 1;
         self.bytes += (span.text().len() + indent * span.text().lines().count()) as u64;
         if self.count > MAX_INCLUDES || self.bytes > MAX_TEXT_BYTES || self.chain.len() > MAX_DEPTH {
@@ -229,7 +281,12 @@ impl<'a> Includes<'a> {
             ));
         }
         self.chain.push(link);
-        let included = self.expand(span);
+        let included = match form {
+            Form::Table { separator } => {
+                separator.map_or_else(|| Mapped::of(span.clone()), |by| table::from_csv(&span, by))
+            }
+            _ => self.expand(Mapped::of(span), pass),
+        };
         self.chain.pop();
         Ok(if self.rules.dedents && !part.is_empty() { parts::dedented(included) } else { included })
     }

@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
-use base::mapped::line_around;
+use base::mapped::{Mapped, line_around};
 use base::rules::template::{BAD_ARGUMENT, NOT_ALONE, UNKNOWN_ARGUMENT};
+use base::source::Span;
 use base::suggest;
-use markdown::line_prefix;
+use markdown::{DIRECTIVE_MARKER, line_prefix};
 
 use super::expression::Rewriter;
 use super::lexer::{self, Kind, Token};
 use super::regions::Place;
-use crate::Signature;
+use crate::{Expanded, Signature};
 
 /// A directive as it is written.
 pub(super) struct CallSite {
@@ -22,20 +23,38 @@ pub(super) struct CallSite {
     pub(super) arguments: Vec<(String, Range<usize>)>,
 }
 
+/// `name=value`
+pub(crate) type WrittenArgument<'t, 'a> = (&'t Token<'a>, &'t [Token<'a>]);
+
 /// `tokens` is `name ( … )`.
 pub(super) fn rewrite_call(rewriter: &mut Rewriter<'_>, directive: Signature, tokens: &[Token<'_>]) {
-    let text = std::sync::Arc::clone(&rewriter.program.text);
-    let range = tokens[0].range.start..tokens[tokens.len() - 1].range.end;
-    let name = directive.name;
-    let tag = &rewriter.program.tags[rewriter.tag];
-    if tag.place == Place::Template {
-        let message = format!("`{name}()` gives a block, which cannot stand inside code");
-        rewriter.problems.push(Diagnostic::new(&NOT_ALONE, text.span(range.clone()), message));
+    let (text, range) = (std::sync::Arc::clone(&rewriter.program.text), lexer::range_of(tokens));
+    if rewriter.program.tags[rewriter.tag].place == Place::Template {
+        rewriter.problems.push(in_code(directive, text.span(range.clone())));
     }
     // A `cluster` that the page has set, as in a loop over clusters, is the directive's too.
     let start = format!("{{{{ __call(__at={}, __cluster=cluster", rewriter.program.calls.len());
     rewriter.program.write(&start, &range);
-    let mut arguments = Vec::new();
+    let written = arguments(directive, tokens, &text, &mut rewriter.problems);
+    for (key, value) in &written {
+        rewriter.program.write(",", &range);
+        rewriter.program.copy(key.range.clone());
+        rewriter.program.write("=", &range);
+        rewriter.rewrite(value);
+    }
+    rewriter.program.write(") }}", &range);
+    let arguments = written.iter().map(|(key, value)| (key.text.to_owned(), lexer::range_of(value))).collect();
+    rewriter.program.calls.push(CallSite { tag: rewriter.tag, directive, range, arguments });
+}
+
+/// The arguments in `name ( … )`. Those that the directive cannot take are reported.
+pub(crate) fn arguments<'t, 'a>(
+    directive: Signature,
+    tokens: &'t [Token<'a>],
+    text: &Mapped,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<WrittenArgument<'t, 'a>> {
+    let (name, mut arguments) = (directive.name, Vec::new());
     let parameters = || directive.parameters.iter().copied();
     for argument in lexer::split(&tokens[2..tokens.len() - 1], ",") {
         match argument {
@@ -44,32 +63,42 @@ pub(super) fn rewrite_call(rewriter: &mut Rewriter<'_>, directive: Signature, to
                 if !parameters().any(|known| key.is(known)) {
                     let message = format!("`{name}()` has no argument `{}`", key.text);
                     let problem = Diagnostic::new(&UNKNOWN_ARGUMENT, text.span(key.range.clone()), message);
-                    rewriter.problems.push(problem.help(suggest::hint(key.text, parameters())));
+                    problems.push(problem.help(suggest::hint(key.text, parameters())));
                 }
-                arguments.push((key.text.to_owned(), value[0].range.start..value[value.len() - 1].range.end));
-                rewriter.program.write(",", &range);
-                rewriter.copy(argument, 0..2);
-                rewriter.rewrite(value);
+                arguments.push((key, value));
             }
-            [first, ..] => {
-                let span = text.span(first.range.start..argument[argument.len() - 1].range.end);
+            _ => {
+                let span = text.span(lexer::range_of(argument));
                 let help = format!("`{name}()` takes `{}`", parameters().collect::<Vec<_>>().join("`, `"));
-                rewriter
-                    .problems
-                    .push(Diagnostic::new(&BAD_ARGUMENT, span, "an argument is written `name=value`").help(help));
+                problems.push(Diagnostic::new(&BAD_ARGUMENT, span, "an argument is written `name=value`").help(help));
             }
         }
     }
-    rewriter.program.write(") }}", &range);
-    rewriter.program.calls.push(CallSite { tag: rewriter.tag, directive, range, arguments });
+    arguments
 }
 
-/// Fails unless the marker at `range` has its line to itself, which only the finished text can show.
-pub(super) fn require_own_line(
-    text: &str,
-    range: Range<usize>,
-    invocation: &super::Invocation,
-) -> Result<(), Diagnostic> {
+pub(crate) fn in_code(directive: Signature, call: Span) -> Diagnostic {
+    Diagnostic::new(&NOT_ALONE, call, format!("`{}()` gives a block, which cannot stand inside code", directive.name))
+}
+
+pub(crate) fn not_whole_tag(name: &Token<'_>, text: &Mapped) -> Diagnostic {
+    let message = format!("`{0}()` gives a block, so it must be all of its tag: `{{{{ {0}(…) }}}}`", name.text);
+    Diagnostic::new(&NOT_ALONE, text.span(name.range.clone()), message)
+}
+
+/// Reports and drops each call that lacks a line to itself, which only the finished text can show.
+pub(crate) fn keep_those_alone(
+    Expanded { text, mut invocations }: Expanded,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Expanded {
+    invocations.retain(|invocation| {
+        let marker = invocation.offset..invocation.offset + DIRECTIVE_MARKER.len();
+        require_own_line(text.text(), marker, invocation).map_err(|problem| diagnostics.push(problem)).is_ok()
+    });
+    Expanded { text, invocations }
+}
+
+fn require_own_line(text: &str, range: Range<usize>, invocation: &super::Invocation) -> Result<(), Diagnostic> {
     let line = line_around(text, range.start);
     if line.start + line_prefix(&text[line.clone()]).len() == range.start && text[range.end..line.end].trim().is_empty()
     {

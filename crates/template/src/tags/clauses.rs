@@ -60,7 +60,7 @@ pub fn clause_at(tokens: &[Token<'_>], start: usize, is_condition: bool) -> Opti
 
 impl Clause {
     /// Where each path starts that the clause compares or computes with.
-    pub(super) fn operands(&self, tokens: &[Token<'_>]) -> Vec<usize> {
+    pub(crate) fn operands(&self, tokens: &[Token<'_>]) -> Vec<usize> {
         let computes =
             tokens[self.tokens.clone()].iter().any(|token| matches!(token.text, "+" | "-" | "*" | "/" | "%"));
         if self.compares || computes { operands(tokens, self.tokens.clone()) } else { Vec::new() }

@@ -18,7 +18,7 @@ use super::scanner::TagKind;
 use super::stitch::{self, Piece};
 
 /// The deepest that blocks may nest, which is Tera's own limit.
-const MAX_DEPTH: usize = 40;
+pub(crate) const MAX_DEPTH: usize = 40;
 /// Tera nests each `elif` in the one before, with no limit but its stack.
 pub const MAX_BRANCHES: usize = 100;
 

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
-use base::rules::template::{NOT_ALONE, SYNTAX};
+use base::rules::template::SYNTAX;
 
 use super::clauses::{self, Clause, TRUTH};
 use super::lexer::{self, Kind, Token};
-use super::lookup::{Path, Step, Usage};
-use super::macros;
-use super::names::{self, FUNCTIONS, KEYWORDS, TESTS, TEXT_FILTERS};
+use super::lookup::Path;
+use super::names::{self, FUNCTIONS, KEYWORDS, TESTS};
 use super::program::Program;
+use super::{call, path};
 
 /// The deepest that brackets may nest; Tera's own limit is lower.
 const MAX_NESTING: isize = 64;
@@ -69,7 +69,7 @@ impl Rewriter<'_> {
             };
             index = match token.kind {
                 Kind::Symbol if token.is("<") && opens_component(before) => self.component(tokens, index),
-                Kind::Name if follows(&["|"]) => self.filter(tokens, index),
+                Kind::Name if follows(&["|"]) => self.known("filter", names::filters(), tokens, index),
                 Kind::Name if !token.is("not") && (follows(&["is"]) || follows(&["is", "not"])) => {
                     self.known("test", TESTS.iter().copied(), tokens, index)
                 }
@@ -119,21 +119,6 @@ impl Rewriter<'_> {
         self.copy(tokens, index..index + 1)
     }
 
-    /// Gives names to arguments that are written without them, as Jinja allows.
-    fn filter(&mut self, tokens: &[Token<'_>], start: usize) -> usize {
-        let open = self.known("filter", names::filters(), tokens, start);
-        let close = tokens.get(open).filter(|next| next.is("(")).and_then(|_| lexer::closing(tokens, open));
-        let Some(close) = close.filter(|&close| close > open + 1) else { return open };
-        let mut names = macros::argument_names(tokens[start].text).iter();
-        for (index, argument) in lexer::split(&tokens[open + 1..close], ",").enumerate() {
-            let name = names.next().filter(|_| argument.get(1).is_none_or(|second| !second.is("=")));
-            let name = name.filter(|_| !argument.is_empty()).map(|name| format!("{name}=")).unwrap_or_default();
-            self.program.write(&format!("{}{name}", if index == 0 { "(" } else { "," }), &tokens[open].range);
-            self.rewrite(argument);
-        }
-        self.copy(tokens, close..close + 1)
-    }
-
     /// `for a, b in`
     fn bindings(&mut self, tokens: &[Token<'_>], start: usize) -> usize {
         let end = (start..tokens.len()).find(|&index| tokens[index].is("in")).unwrap_or(tokens.len());
@@ -145,8 +130,7 @@ impl Rewriter<'_> {
         let name = &tokens[start];
         let end = lexer::closing(tokens, start + 1).map_or(tokens.len(), |close| close + 1);
         if self.program.directive(name.text).is_some() {
-            let message = format!("`{0}()` gives a block, so it must be all of its tag: `{{{{ {0}(…) }}}}`", name.text);
-            self.problems.push(Diagnostic::new(&NOT_ALONE, self.program.text.span(name.range.clone()), message));
+            self.problems.push(call::not_whole_tag(name, &self.program.text));
             return end;
         }
         let known = self.program.directives.iter().map(|directive| directive.name).chain(FUNCTIONS.iter().copied());
@@ -179,54 +163,13 @@ impl Rewriter<'_> {
 
     /// As a guard, it gives only whether the path leads to a known fact.
     fn path(&mut self, tokens: &[Token<'_>], start: usize, is_guard: bool) -> usize {
-        let root = &tokens[start];
-        let (mut steps, mut keys, mut end) = (Vec::new(), Vec::new(), start + 1);
-        while let Some(token) = tokens.get(end) {
-            let optional = token.text.starts_with('?');
-            let close = matches!(token.text, "[" | "?[").then(|| lexer::closing(tokens, end)).flatten();
-            match (token.text, tokens.get(end + 1), close) {
-                // A loop over a map gives its pairs anyway.
-                _ if tokens[end..].iter().map(|token| token.text).eq([".", "items", "(", ")"]) => {
-                    return self.path(&tokens[..end], start, is_guard) + 4;
-                }
-                ("." | "?.", Some(key), _) if matches!(key.kind, Kind::Name | Kind::Number) => {
-                    let rest = &self.program.text.text()[key.range.start..tokens[tokens.len() - 1].range.end];
-                    let word =
-                        rest.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).next().unwrap_or_default();
-                    steps.push(Step {
-                        range: key.range.clone(),
-                        word: Some(key.range.start..key.range.start + word.len()),
-                        optional,
-                    });
-                    end += 2;
-                }
-                // Tera itself works out a slice.
-                (_, Some(key), Some(close))
-                    if close > end + 1 && lexer::split(&tokens[end + 1..close], ":").count() == 1 =>
-                {
-                    keys.push((steps.len(), &tokens[end + 1..close]));
-                    steps.push(Step { range: key.range.start..tokens[close - 1].range.end, word: None, optional });
-                    end = close + 1;
-                }
-                _ => break,
-            }
-        }
-        let range = root.range.start..tokens[end - 1].range.end;
-        let usage = usage(&tokens[..start], &tokens[end..]);
-        let (tag, in_condition) = (self.tag, self.in_condition);
+        let (path, keys, end) = path::read(tokens, start, self.program.text.text());
+        let range = path.range.clone();
         self.program.write(&format!(" __path(at={}, root=", self.program.paths.len()), &range);
-        self.program.paths.push(Path {
-            tag,
-            root: root.range.clone(),
-            range: range.clone(),
-            steps,
-            usage,
-            in_condition,
-            is_guard,
-        });
+        self.program.paths.push(Path { tag: self.tag, in_condition: self.in_condition, is_guard, ..path });
         self.copy(tokens, start..start + 1);
-        for (step, key) in keys {
-            self.program.write(&format!(", key{step}=("), &range);
+        for (number, key) in keys.into_iter().enumerate() {
+            self.program.write(&format!(", key{number}=("), &range);
             self.rewrite(key);
             self.program.write(")", &range);
         }
@@ -251,28 +194,4 @@ pub(super) fn opens_component(before: &[Token<'_>]) -> bool {
         Kind::Symbol => last.nesting() >= 0,
         _ => matches!(last.text, "and" | "or" | "not" | "if" | "else" | "in"),
     })
-}
-
-fn usage(before: &[Token<'_>], after: &[Token<'_>]) -> Usage {
-    let word = |index: usize| after.get(index).map_or("", |token| token.text);
-    let last = before.last().map_or("", |token| token.text);
-    match (last, word(0), word(1), word(2)) {
-        ("", "", ..) => Usage::Whole,
-        (_, "is", "defined" | "undefined", _) | (_, "is", "not", "defined" | "undefined") => Usage::Tested,
-        (_, "|", "default", _) => Usage::Defaulted,
-        (_, "|", filter, _) if TEXT_FILTERS.contains(&filter) => Usage::Text,
-        (_, "is", "starting_with" | "ending_with" | "containing", _) => Usage::Text,
-        ("in", "|", "values" | "keys" | "pairs", _) => Usage::Map,
-        ("in", ..) => Usage::List,
-        (_, "|", "length", _) => Usage::Measured,
-        (_, "|", ..) => Usage::Plain,
-        ("~", ..) | (_, "~", ..) => Usage::Text,
-        (_, "==" | "!=", other, _) if is_truth_value(other) => Usage::Truth,
-        ("==" | "!=", ..) if before.iter().nth_back(1).is_some_and(|other| is_truth_value(other.text)) => Usage::Truth,
-        _ => Usage::Plain,
-    }
-}
-
-fn is_truth_value(word: &str) -> bool {
-    matches!(word, "true" | "True" | "false" | "False")
 }

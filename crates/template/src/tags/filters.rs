@@ -6,18 +6,26 @@ use tera::{Error, Kwargs, State, StringInput, Tera, TeraResult, Value};
 use super::lookup::is_failed;
 use super::print::{Unprintable, items, plain};
 
+type Filter = fn(&Value) -> TeraResult<Value>;
+
+/// The filters that take no argument.
+pub(crate) const OF_FACTS: [(&str, Filter); 3] = [
+    ("code", |value| {
+        Ok(Value::safe_string(&each(value, |item| Ok(base::text::inline_code(&plain(item)?)))?.join(", ")))
+    }),
+    ("slurm", |value| Ok(each(value, |item| plain(item.get_from_path("slurm").unwrap_or(item)))?.join(",").into())),
+    ("quote", |value| {
+        shlex::try_join(each(value, plain)?.iter().map(String::as_str)).map(Value::from).map_err(Error::message)
+    }),
+];
+
 pub(super) fn register(tera: &mut Tera) {
-    tera.register_filter("code", |value: &Value, _: Kwargs, _: &State<'_>| {
-        let spans = each(value, |item| Ok(base::text::inline_code(&plain(item)?)))?;
-        TeraResult::Ok(Value::safe_string(&spans.join(", ")))
+    for (name, filter) in OF_FACTS {
+        tera.register_filter(name, move |value: &Value, _: Kwargs, _: &State<'_>| filter(value));
+    }
+    tera.register_filter("list", |value: &Value, arguments: Kwargs, _: &State<'_>| {
+        list(value, arguments.get("last")?, arguments.get("code")?)
     });
-    tera.register_filter("slurm", |value: &Value, _: Kwargs, _: &State<'_>| {
-        TeraResult::Ok(each(value, |item| plain(item.get_from_path("slurm").unwrap_or(item)))?.join(","))
-    });
-    tera.register_filter("quote", |value: &Value, _: Kwargs, _: &State<'_>| {
-        shlex::try_join(each(value, plain)?.iter().map(String::as_str)).map_err(Error::message)
-    });
-    tera.register_filter("list", list);
     register_limited(tera);
 }
 
@@ -49,12 +57,11 @@ fn replace(value: StringInput, arguments: Kwargs, state: &State<'_>) -> TeraResu
 }
 
 /// "a, b and c". `last="or"` changes the word, and `code=true` shows each item as code.
-fn list(value: &Value, arguments: Kwargs, _: &State<'_>) -> TeraResult<Value> {
-    let mark_up =
-        if arguments.get("code")?.unwrap_or(false) { base::text::inline_code } else { base::text::escape_markdown };
+pub(crate) fn list(value: &Value, joiner: Option<&str>, as_code: Option<bool>) -> TeraResult<Value> {
+    let mark_up = if as_code == Some(true) { base::text::inline_code } else { base::text::escape_markdown };
     let mut words = each(value, |item| Ok(mark_up(&plain(item)?)))?;
     let last = words.pop().unwrap_or_default();
-    let joiner = arguments.get::<&str>("last")?.unwrap_or("and");
+    let joiner = joiner.unwrap_or("and");
     Ok(Value::safe_string(&if words.is_empty() { last } else { format!("{} {joiner} {last}", words.join(", ")) }))
 }
 

@@ -6,12 +6,9 @@ use base::diagnostic::Diagnostic;
 use base::mapped::{Mapped, line_around};
 use base::rules::template::{LITERAL_CODE, SYNTAX};
 
-use super::Syntax;
+use super::MAX_TAG_BYTES;
 use super::regions::{Place, Regions};
 use super::scanner::{self, Scanner, TagKind};
-
-/// The longest tag, which bounds the search for its end.
-const MAX_TAG_BYTES: usize = 64 << 10;
 
 #[derive(Debug, Clone)]
 pub(super) struct Tag {
@@ -38,17 +35,14 @@ impl Tag {
     }
 }
 
-pub(super) fn tags(page: &Mapped, syntax: Syntax, diagnostics: &mut Vec<Diagnostic>) -> Vec<Tag> {
+pub(super) fn tags(page: &Mapped, diagnostics: &mut Vec<Diagnostic>) -> Vec<Tag> {
     let text = page.text();
     if Scanner::new(text).next_start().is_none() {
         return Vec::new();
     }
     let (regions, mut scanner, mut tags) = (Regions::find(page), Scanner::new(text), Vec::new());
     while let Some(start) = scanner.next_start() {
-        let place = match regions.at(start) {
-            Place::Code | Place::Comment if syntax == Syntax::Macros => Place::Template,
-            place => place,
-        };
+        let place = regions.at(start);
         if place == Place::Comment || (place == Place::Prose && is_escaped(text, start)) {
             continue;
         }

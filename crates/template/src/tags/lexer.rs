@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Name,
     Number,
     Text,
@@ -13,7 +13,7 @@ pub(super) enum Kind {
 /// A name, number, quotation or symbol.
 #[derive(Debug, Clone)]
 pub struct Token<'a> {
-    pub(super) kind: Kind,
+    pub(crate) kind: Kind,
     /// As it is written.
     pub text: &'a str,
     /// Where.
@@ -50,7 +50,7 @@ pub fn tokens(source: &str, range: Range<usize>) -> Vec<Token<'_>> {
         let symbol =
             ["...", "==", "!=", "<=", ">=", "</", "?.", "?["].into_iter().find(|symbol| rest.starts_with(symbol));
         let (kind, length) = match first {
-            'a'..='z' | 'A'..='Z' | '_' => (Kind::Name, run(|c| c.is_ascii_alphanumeric() || c == '_')),
+            _ if first.is_alphabetic() || first == '_' => (Kind::Name, run(|c| c.is_alphanumeric() || c == '_')),
             '0'..='9' => (Kind::Number, run(|c| c.is_ascii_digit() || c == '.')),
             '"' | '\'' | '`' => {
                 quoted_length(rest, first).map_or((Kind::Symbol, rest.len()), |length| (Kind::Text, length))
@@ -74,8 +74,13 @@ fn quoted_length(text: &str, quote: char) -> Option<usize> {
     text.char_indices().skip(1).find(closes).map(|(at, _)| at + 1)
 }
 
+/// From the first of some tokens to the last.
+pub(crate) fn range_of(tokens: &[Token<'_>]) -> Range<usize> {
+    tokens[0].range.start..tokens[tokens.len() - 1].range.end
+}
+
 /// The index of the bracket that closes the one at `open`.
-pub(super) fn closing(tokens: &[Token<'_>], open: usize) -> Option<usize> {
+pub(crate) fn closing(tokens: &[Token<'_>], open: usize) -> Option<usize> {
     let mut depth = 0;
     (open..tokens.len()).find(|&index| {
         depth += tokens[index].nesting();
@@ -84,7 +89,7 @@ pub(super) fn closing(tokens: &[Token<'_>], open: usize) -> Option<usize> {
 }
 
 /// Splits at each `separator` that is not inside brackets.
-pub(super) fn split<'t, 'a>(tokens: &'t [Token<'a>], separator: &'t str) -> impl Iterator<Item = &'t [Token<'a>]> {
+pub(crate) fn split<'t, 'a>(tokens: &'t [Token<'a>], separator: &'t str) -> impl Iterator<Item = &'t [Token<'a>]> {
     let mut depth = 0;
     tokens.split(move |token| {
         depth += token.nesting();

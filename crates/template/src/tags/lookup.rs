@@ -6,33 +6,33 @@ use base::diagnostic::Diagnostic;
 use base::mapped::Mapped;
 use base::rules::template::UNKNOWN_VARIABLE;
 use base::suggest;
+use tera::Value;
 use tera::value::{Key, ValueKind};
-use tera::{Kwargs, Value};
 
 /// A variable and the keys after it.
-pub(super) struct Path {
-    pub(super) tag: usize,
-    pub(super) range: Range<usize>,
-    pub(super) root: Range<usize>,
-    pub(super) steps: Vec<Step>,
-    pub(super) usage: Usage,
-    pub(super) in_condition: bool,
+pub(crate) struct Path {
+    pub(crate) tag: usize,
+    pub(crate) range: Range<usize>,
+    pub(crate) root: Range<usize>,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) usage: Usage,
+    pub(crate) in_condition: bool,
     /// Whether it only asks if its fact is known, before a clause uses that.
-    pub(super) is_guard: bool,
+    pub(crate) is_guard: bool,
 }
 
 /// `.key` or `[expression]`.
-pub(super) struct Step {
-    pub(super) range: Range<usize>,
+pub(crate) struct Step {
+    pub(crate) range: Range<usize>,
     /// For `.key`, the key as the author may have meant it, dashes and all.
-    pub(super) word: Option<Range<usize>>,
+    pub(crate) word: Option<Range<usize>>,
     /// `?.key`
-    pub(super) optional: bool,
+    pub(crate) optional: bool,
 }
 
 /// What the expression does with the value, which decides what stands in for an unknown one.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Usage {
+pub(crate) enum Usage {
     /// The path is the whole expression.
     Whole,
     /// `is defined`
@@ -55,19 +55,24 @@ pub fn failed() -> Value {
     Value::bytes(Vec::new())
 }
 
-pub(super) fn is_failed(value: &Value) -> bool {
+pub(crate) fn is_failed(value: &Value) -> bool {
     value.kind() == ValueKind::Bytes
 }
 
 impl Path {
-    /// Follows the steps from `root`. An unknown fact, and anything below one, is `none`.
-    pub(super) fn follow(&self, root: &Value, keys: &Kwargs, text: &Mapped) -> Result<Value, Diagnostic> {
+    /// Follows the steps from `root`; `keys` are the values in its square brackets. An unknown fact, and anything below one, is `none`.
+    pub(crate) fn follow(
+        &self,
+        root: &Value,
+        mut keys: impl Iterator<Item = Value>,
+        text: &Mapped,
+    ) -> Result<Value, Diagnostic> {
         let mut value = root;
         let mut parent = self.root.clone();
         for (index, step) in self.steps.iter().enumerate() {
             let key = match step.word {
                 Some(_) => Value::from(&text.text()[step.range.clone()]),
-                None => keys.get::<Value>(&format!("key{index}")).ok().flatten().unwrap_or_else(failed),
+                None => keys.next().unwrap_or_else(failed),
             };
             if let Some(spoilt) = [value, &key].into_iter().find(|value| value.is_none() || is_failed(value)) {
                 return Ok(spoilt.clone());
@@ -90,14 +95,14 @@ impl Path {
     }
 
     /// Whether the author has allowed for this name's absence. `default` does not excuse a plain slip.
-    pub(super) fn may_be_absent(&self, step: usize, name: &str, known: &[&str]) -> bool {
+    pub(crate) fn may_be_absent(&self, step: usize, name: &str, known: &[&str]) -> bool {
         self.usage == Usage::Tested
             || self.steps.iter().skip(step).take(2).any(|step| step.optional)
             || (self.usage == Usage::Defaulted && suggest::closest(name, known.iter().copied()).is_none())
     }
 
     /// What an unknown fact counts as here, so that a test on it is false and a loop over it is empty.
-    pub(super) fn stand_in(&self) -> Value {
+    pub(crate) fn stand_in(&self) -> Value {
         match self.usage {
             Usage::Tested | Usage::Defaulted => Value::undefined(),
             Usage::List | Usage::Map => tera::Map::new().into(),
@@ -107,7 +112,7 @@ impl Path {
     }
 }
 
-fn child<'v>(parent: &'v Value, key: &Value) -> Option<&'v Value> {
+pub(crate) fn child<'v>(parent: &'v Value, key: &Value) -> Option<&'v Value> {
     if let Some(items) = parent.as_array() {
         let index = key.as_i64().or_else(|| key.as_str()?.parse().ok())?;
         return items.get(usize::try_from(if index < 0 { items.len() as i64 + index } else { index }).ok()?);
@@ -117,7 +122,7 @@ fn child<'v>(parent: &'v Value, key: &Value) -> Option<&'v Value> {
     by_number().or_else(|| map.get(&Key::from(super::print::plain(key).ok()?)))
 }
 
-pub(super) fn keys_of(value: &Value) -> Vec<&str> {
+pub(crate) fn keys_of(value: &Value) -> Vec<&str> {
     value.as_map().into_iter().flatten().filter_map(|(key, _)| key.as_str()).collect()
 }
 

@@ -8,7 +8,7 @@ use tera::{Error, TeraResult, Value};
 /// A large value costs a step for this many bytes or items, so that one which doubles in a loop is soon stopped.
 pub(super) const SIZE_OF_STEP: usize = 32;
 /// Printing or dropping a value that nests much deeper would use up the stack.
-const MAX_DEPTH: usize = 100;
+pub(crate) const MAX_DEPTH: usize = 100;
 
 /// How much work one rendering may do, and how to explain that to an author.
 #[derive(Debug)]

@@ -4,24 +4,24 @@
 //! token for each stretch between them, and with every name and printed value routed through the [`runtime`].
 //! Its output is a row of tokens, from which [`stitch`] builds the page and its map.
 
-mod call;
+pub(crate) mod call;
 pub mod clauses;
-mod compile;
+pub(crate) mod compile;
 mod expression;
 pub mod filters;
 mod find;
 pub mod lexer;
-mod lookup;
-mod macros;
+pub(crate) mod lookup;
 pub mod meter;
 mod names;
-mod print;
+pub(crate) mod path;
+pub(crate) mod print;
 mod program;
-mod regions;
-mod runtime;
+pub(crate) mod regions;
+pub(crate) mod runtime;
 pub mod scanner;
 mod spacing;
-mod stitch;
+pub(crate) mod stitch;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -36,27 +36,23 @@ use self::program::Program;
 use self::scanner::TagKind;
 use crate::{Call, Signature};
 pub use lookup::failed;
-pub use macros::as_markup;
-pub use runtime::{FAILED_TEXT, sentence};
+pub use runtime::sentence;
 
 /// How many tags may fail before the rest of a page is left unchecked. Each costs one more run.
 const MAX_FAILED_TAGS: usize = 100;
 /// How many tags those runs may come to, so that a huge page gets fewer.
 const MAX_RETRIED_TAGS: usize = 200_000;
 
-/// What a page's tags were written for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
-    /// gresbook, where code is literal.
-    Tera,
-    /// MkDocs' macros plug-in, where it is not, and a tag that fails may only need Python.
-    Macros,
+/// The longest tag, which bounds the search for its end.
+pub(crate) const MAX_TAG_BYTES: usize = 64 << 10;
+
+/// Whether a page of this many tags is run once more, after this many of them have stopped it.
+pub(crate) fn may_try_again(failed: usize, tags: usize) -> bool {
+    failed < MAX_FAILED_TAGS && failed * tags <= MAX_RETRIED_TAGS
 }
 
 /// What a page's tags can use.
 pub struct Environment<'a> {
-    /// What they were written for.
-    pub syntax: Syntax,
     /// The author's component definitions, if the book has any.
     pub components: Option<&'a Mapped>,
     /// The directives that they can call.
@@ -88,17 +84,8 @@ pub struct Invocation {
 }
 
 /// Works out a page's tags. A tag that fails is reported and left out, and the rest still run.
-pub fn expand(text: Mapped, environment: &Environment<'_>, diagnostics: &mut Vec<Diagnostic>) -> Expanded {
-    let first = diagnostics.len();
-    let expanded = work_out(text, environment, diagnostics);
-    if environment.syntax == Syntax::Macros {
-        diagnostics[first..].iter_mut().for_each(|problem| macros::put_down_to_python(problem, environment.directives));
-    }
-    expanded
-}
-
-fn work_out(mut text: Mapped, environment: &Environment<'_>, diagnostics: &mut Vec<Diagnostic>) -> Expanded {
-    let mut tags = find::tags(&text, environment.syntax, diagnostics);
+pub fn expand(mut text: Mapped, environment: &Environment<'_>, diagnostics: &mut Vec<Diagnostic>) -> Expanded {
+    let mut tags = find::tags(&text, diagnostics);
     if tags.is_empty() {
         return Expanded { text, invocations: Vec::new() };
     }
@@ -107,10 +94,10 @@ fn work_out(mut text: Mapped, environment: &Environment<'_>, diagnostics: &mut V
         let page = std::mem::replace(&mut text, components.clone());
         page_start = text.text().len();
         text.push(&page);
-        tags = find::tags(&text, environment.syntax, diagnostics);
+        tags = find::tags(&text, diagnostics);
     }
     let (text, mut failed_tags) = (Arc::new(text), FxHashSet::default());
-    while failed_tags.len() < MAX_FAILED_TAGS && failed_tags.len() * tags.len() <= MAX_RETRIED_TAGS {
+    while may_try_again(failed_tags.len(), tags.len()) {
         let Some(program) =
             compile::compile(Program::new(&text, &tags, environment.directives), page_start, &failed_tags, diagnostics)
         else {
@@ -122,24 +109,22 @@ fn work_out(mut text: Mapped, environment: &Environment<'_>, diagnostics: &mut V
             Err(_) => break,
         }
     }
-    Expanded { text: Mapped::empty(text.span(page_start..page_start)), invocations: Vec::new() }
+    Expanded {
+        text: Mapped::generated(base::text::FAILED_TEXT, text.span(page_start..page_start)),
+        invocations: Vec::new(),
+    }
 }
 
 /// Each `{% include "path" %}` outside code: the tag's range, and the path's.
-pub(super) fn includes(text: &Mapped, syntax: Syntax) -> Vec<(Range<usize>, Range<usize>)> {
+pub(super) fn includes(text: &Mapped) -> Vec<(Range<usize>, Range<usize>)> {
     if !text.text().contains("{%") || !text.text().contains("include") {
         return Vec::new();
     }
     let path = |tag: Tag| match &lexer::tokens(text.text(), tag.inner.clone())[..] {
-        [word, path, options @ ..]
-            if tag.kind == TagKind::Statement
-                && word.is("include")
-                && path.kind == lexer::Kind::Text
-                && (options.is_empty() || (syntax == Syntax::Macros && macros::are_include_options(options))) =>
-        {
+        [word, path] if tag.kind == TagKind::Statement && word.is("include") && path.kind == lexer::Kind::Text => {
             Some((tag.range, path.range.start + 1..path.range.end - 1))
         }
         _ => None,
     };
-    find::tags(text, syntax, &mut Vec::new()).into_iter().filter_map(path).collect()
+    find::tags(text, &mut Vec::new()).into_iter().filter_map(path).collect()
 }

@@ -1,5 +1,9 @@
 //! Turns a value into page text. Whatever it holds, readers see those characters and no markup.
 
+use base::diagnostic::Diagnostic;
+use base::rules::template::{EVALUATION, UNKNOWN_FACT};
+use base::source::Span;
+use base::suggest;
 use base::text::{escape_html, escape_markdown};
 use pulldown_cmark::{Event, Parser, Tag};
 use tera::Value;
@@ -8,15 +12,31 @@ use tera::value::ValueKind;
 use super::regions::Place;
 
 /// Why a value has no text.
-pub(super) enum Unprintable {
+pub(crate) enum Unprintable {
     /// A fact that the database leaves out.
     Unknown,
     /// A map with no `text` or `name`; it holds these keys.
     Map(Vec<String>),
 }
 
+impl Unprintable {
+    /// The fault of a tag. `unknown` is the path in it that last led to an unknown fact.
+    pub(crate) fn diagnostic(&self, tag: Span, unknown: Option<Span>) -> Diagnostic {
+        match (self, unknown) {
+            (Self::Unknown, Some(path)) => {
+                let name = path.text().to_owned();
+                Diagnostic::new(&UNKNOWN_FACT, path, format!("`{name}` is unknown: the database leaves it out"))
+                    .help(format!("add it to the database, or put this inside `{{% if {name} %}}`"))
+            }
+            (Self::Unknown, None) => Diagnostic::new(&UNKNOWN_FACT, tag, "this has no value to print"),
+            (Self::Map(keys), _) => Diagnostic::new(&EVALUATION, tag, "this is a map, which cannot be printed")
+                .help(suggest::hint("", keys.iter().map(String::as_str))),
+        }
+    }
+}
+
 /// A quantity gives its `text`, a named thing its `name`, and a list its items with commas between.
-pub(super) fn plain(value: &Value) -> Result<String, Unprintable> {
+pub(crate) fn plain(value: &Value) -> Result<String, Unprintable> {
     match value.kind() {
         ValueKind::None | ValueKind::Undefined => Err(Unprintable::Unknown),
         ValueKind::Array => Ok(items(value, plain)?.join(", ")),
@@ -32,7 +52,7 @@ pub(super) fn plain(value: &Value) -> Result<String, Unprintable> {
 }
 
 /// Each item of a list, or the one value, through `text`.
-pub(super) fn items(
+pub(crate) fn items(
     value: &Value,
     text: impl Fn(&Value) -> Result<String, Unprintable>,
 ) -> Result<Vec<String>, Unprintable> {
@@ -40,7 +60,7 @@ pub(super) fn items(
 }
 
 /// Why text cannot stand in this place, if it would become markup there however it was escaped.
-pub(super) fn misfit(text: &str, place: Place) -> Option<&'static str> {
+pub(crate) fn misfit(text: &str, place: Place) -> Option<&'static str> {
     let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
     let is_link = || {
         let bracketed = format!("<{text}>");
@@ -57,7 +77,7 @@ pub(super) fn misfit(text: &str, place: Place) -> Option<&'static str> {
 }
 
 /// Writes text so that it stays text in this place. Escapes are kept few, since people also read the expanded Markdown.
-pub(super) fn escape(text: &str, place: Place) -> String {
+pub(crate) fn escape(text: &str, place: Place) -> String {
     let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "");
     match place {
         Place::Prose => escape_markdown(&text),

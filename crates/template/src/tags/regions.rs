@@ -8,7 +8,7 @@ use pulldown_cmark::Event;
 
 /// What kind of text a tag stands in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(crate) enum Place {
     /// Markdown.
     Prose,
     /// Raw HTML.
@@ -26,10 +26,10 @@ pub(super) enum Place {
 }
 
 /// The stretches that are not prose, in order and apart.
-pub(super) struct Regions(Vec<(Range<usize>, Place)>);
+pub(crate) struct Regions(Vec<(Range<usize>, Place)>);
 
 impl Regions {
-    pub(super) fn find(text: &Mapped) -> Self {
+    pub(crate) fn find(text: &Mapped) -> Self {
         let source = text.text();
         let mask = hide_tags(source);
         let prepared = Prepared::masked(text, &mask);
@@ -47,7 +47,7 @@ impl Regions {
         Self(regions)
     }
 
-    pub(super) fn at(&self, offset: usize) -> Place {
+    pub(crate) fn at(&self, offset: usize) -> Place {
         let before = self.0.partition_point(|(range, _)| range.start <= offset);
         self.0[..before].last().filter(|(range, _)| offset < range.end).map_or(Place::Prose, |(_, place)| *place)
     }

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use base::diagnostic::Diagnostic;
-use base::rules::template::{EVALUATION, SYNTAX, UNKNOWN_FACT, UNKNOWN_VARIABLE};
+use base::rules::template::{EVALUATION, SYNTAX, UNKNOWN_VARIABLE};
+use base::text::FAILED_TEXT;
 use base::{suggest, yaml};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tera::{Context, Error, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
@@ -14,24 +15,20 @@ use super::print::{self, Unprintable};
 use super::program::Program;
 use super::scanner::TagKind;
 use super::stitch::{self, Piece};
-use super::{Environment, Expanded, Invocation, Syntax, clauses, filters};
+use super::{Environment, Expanded, Invocation, clauses, filters};
 use crate::{Argument, Call};
 
 /// The work that one page may do.
-static LIMIT: StepLimit = StepLimit {
+pub(crate) static LIMIT: StepLimit = StepLimit {
     steps: 2_000_000,
     subject: "this page's tags",
     counted: "a turn of a loop, a name looked up and a value printed",
 };
 
-/// What a failed value leaves in the text, so that later phases can keep quiet about it.
-pub const FAILED_TEXT: &str = "\u{fffd}";
-
 struct Run {
     program: Program,
     globals: FxHashMap<String, Result<Value, String>>,
     names: Vec<String>,
-    syntax: Syntax,
     diagnostics: Vec<Diagnostic>,
     /// Tags with a fault that is already reported; anything more there would only follow from it.
     spoilt: FxHashSet<usize>,
@@ -55,7 +52,6 @@ pub(super) fn run(
         program,
         globals,
         names,
-        syntax: environment.syntax,
         diagnostics: Vec::new(),
         spoilt,
         last_unknown: None,
@@ -129,11 +125,12 @@ impl Run {
         let local = arguments.get::<Value>("root")?.filter(|root| !root.is_undefined());
         let path = &self.program.paths[index];
         let (tag, usage, in_condition) = (path.tag, path.usage, path.in_condition);
-        let found = self.root(index, local).and_then(|root| path.follow(&root, arguments, &self.program.text));
+        let keys = (0..).map_while(|number| arguments.get::<Value>(&format!("key{number}")).ok()?);
+        let found = self.root(index, local).and_then(|root| path.follow(&root, keys, &self.program.text));
         let value = found.unwrap_or_else(|problem| self.report(tag, problem));
         if self.program.paths[index].is_guard {
             self.meter.charge(1)?;
-            return Ok((!value.is_none() || self.is_jinjas_none(index)).into());
+            return Ok((!value.is_none()).into());
         }
         if usage == Usage::List && !in_condition {
             self.meter.charge_for_loop(&value)?;
@@ -142,8 +139,7 @@ impl Run {
         }
         if is_failed(&value) {
             self.spoilt.insert(tag);
-            // What a macro may or may not show is still checked.
-            return Ok(if in_condition && self.syntax == Syntax::Macros { true.into() } else { value });
+            return Ok(value);
         }
         if value.is_none() {
             self.last_unknown = Some(index);
@@ -162,17 +158,6 @@ impl Run {
             }
             _ => self.flattened(&value, arguments),
         }
-    }
-
-    /// Whether a path's lack of a value is a macro's `null`, which compares as in Jinja, and not a fact of a cluster.
-    fn is_jinjas_none(&self, index: usize) -> bool {
-        let root = &self.program.text.text()[self.program.paths[index].root.clone()];
-        let is_cluster = |name: &str| matches!(name, "cluster" | "clusters");
-        let may_be_fact = match self.globals.contains_key(root) {
-            true => is_cluster(root),
-            false => self.globals.keys().any(|name| is_cluster(name)),
-        };
-        self.syntax == Syntax::Macros && !may_be_fact
     }
 
     fn root(&self, index: usize, local: Option<Value>) -> Result<Value, Diagnostic> {
@@ -274,25 +259,7 @@ impl Run {
     }
 
     fn unprintable(&mut self, tag: usize, why: Unprintable) -> Value {
-        let text = &self.program.text;
-        let problem = match (why, self.unknown_in(tag)) {
-            (Unprintable::Unknown, Some(path)) => {
-                let name = &text.text()[path.clone()];
-                Diagnostic::new(
-                    &UNKNOWN_FACT,
-                    text.span(path),
-                    format!("`{name}` is unknown: the database leaves it out"),
-                )
-                .help(format!("add it to the database, or put this inside `{{% if {name} %}}`"))
-            }
-            (Unprintable::Unknown, None) => {
-                Diagnostic::new(&UNKNOWN_FACT, self.tag_span(tag), "this has no value to print")
-            }
-            (Unprintable::Map(keys), _) => {
-                Diagnostic::new(&EVALUATION, self.tag_span(tag), "this is a map, which cannot be printed")
-                    .help(suggest::hint("", keys.iter().map(String::as_str)))
-            }
-        };
+        let problem = why.diagnostic(self.tag_span(tag), self.unknown_in(tag).map(|path| self.program.text.span(path)));
         self.report(tag, problem)
     }
 

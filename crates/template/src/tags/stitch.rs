@@ -9,7 +9,7 @@ use base::rules::template::TOO_LARGE;
 use base::source::Span;
 use markdown::{DIRECTIVE_MARKER, continuation, line_prefix};
 
-use super::call::require_own_line;
+use super::call::keep_those_alone;
 use super::program::Program;
 use super::{Expanded, Invocation};
 
@@ -35,11 +35,24 @@ pub(super) enum Piece {
     Directive(Box<Invocation>),
 }
 
-pub(super) fn token(piece: usize) -> String {
+pub(crate) fn token(piece: usize) -> String {
     format!("{OPEN}{piece}{CLOSE}")
 }
 
-pub(super) fn has_tokens(text: &str) -> bool {
+/// Each token of a text, and its number.
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
+    text.match_indices(OPEN).filter_map(|(start, _)| {
+        let rest = text[start + 1..].trim_start_matches(|c: char| c.is_ascii_digit());
+        let end = text.len() - rest.strip_prefix(CLOSE)?.len();
+        Some((start..end, text[start + 1..end - 1].parse().ok()?))
+    })
+}
+
+pub(crate) fn too_much_text(origin: Span) -> Diagnostic {
+    Diagnostic::new(&TOO_LARGE, origin, format!("this page's tags give more than {} MiB of text", MAX_TEXT_BYTES >> 20))
+}
+
+pub(crate) fn has_tokens(text: &str) -> bool {
     text.contains(OPEN)
 }
 
@@ -61,16 +74,10 @@ pub(super) fn stitch(output: &str, program: &Program, diagnostics: &mut Vec<Diag
     let page = Expanded { text: Mapped::empty(origin.clone()), invocations: Vec::new() };
     let mut stitcher = Stitcher { program, page, line_start: 0, indents: Vec::new(), pending_break: None, tokens: 0 };
     if stitcher.write(output, &origin, program.pieces.len()).is_none() {
-        let message = format!("this page's tags give more than {} MiB of text", MAX_TEXT_BYTES >> 20);
-        diagnostics.push(Diagnostic::new(&TOO_LARGE, origin, message));
+        diagnostics.push(too_much_text(origin));
         return None;
     }
-    let Expanded { text, mut invocations } = stitcher.page;
-    invocations.retain(|invocation| {
-        let marker = invocation.offset..invocation.offset + DIRECTIVE_MARKER.len();
-        require_own_line(text.text(), marker, invocation).map_err(|problem| diagnostics.push(problem)).is_ok()
-    });
-    Some(Expanded { text, invocations })
+    Some(keep_those_alone(stitcher.page, diagnostics))
 }
 
 impl Stitcher<'_> {
