@@ -35,7 +35,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     }
     let keeps_regions = arguments.write || arguments.check;
     let expand = |route: &Route| {
-        let source = match book.files.read_listed(&route.source) {
+        let source = match book.read_page(route) {
             Ok(source) => source,
             Err(problem) => return (String::new(), vec![problem]),
         };

@@ -47,6 +47,7 @@ mod markdown;
 mod marks;
 mod mkdocs;
 mod module_systems;
+mod news;
 mod old_kernel;
 mod output_folder;
 mod pages;

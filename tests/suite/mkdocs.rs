@@ -286,3 +286,29 @@ fn zensical_toml_is_read_as_mkdocs_yml_is() {
     book.write("zensical.toml", "[project]\nsite_name = \n");
     assert_eq!(book.findings(), ["config/invalid zensical.toml:2:13"]);
 }
+
+#[test]
+fn analytics_and_unknown_diagrams_are_named_with_what_to_do_and_social_links_carry_over() {
+    let settings = "extra:\n  analytics: {provider: google}\n  social: [{link: 'https://help.example.org/desk'}]\n\
+        markdown_extensions: [{pymdownx.superfences: {custom_fences: [{name: mermaid}, {name: dot}]}}]";
+    let book = site(settings, "# Home");
+    let text = book.run(&["build"]).expect(0).stdout;
+    assert_contains(&text, "gresbook ignores custom fences `dot`; settings `extra.analytics`");
+    ["your provider's tag to `head`", "export each as an image"]
+        .iter()
+        .for_each(|advice| assert_contains(&text, advice));
+    assert_contains(&book.read("book/index.html"), "<a href=\"https://help.example.org/desk\">help.example.org</a>");
+}
+
+#[test]
+fn a_page_that_a_script_of_the_repository_writes_is_only_a_warning() {
+    let book = TestBook::bare().file(".git/HEAD", "").file("site/mkdocs.yml", "site_name: T");
+    book.write("site/docs/index.md", "[a](lists/tools.md) [b](made.md) [c](gone.md)");
+    book.write(
+        "ci/make.sh",
+        "cd \"$top/site/docs/lists\"\necho > site/docs/made.md\nls site/docs/ other/docs/gone.md\n",
+    );
+    let report = book.run(&["check", "--book", "site", "--format", "json"]).expect(1).json();
+    let severities = Vec::from_iter(report["diagnostics"].as_array().unwrap().iter().map(|found| &found["severity"]));
+    assert_eq!(severities, ["warning", "warning", "error"]);
+}

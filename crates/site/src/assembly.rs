@@ -7,7 +7,7 @@ use base::progress::Progress;
 use rayon::prelude::*;
 
 use crate::book::Book;
-use crate::cross_links::{self, References};
+use crate::cross_links::{self, Feeds, References};
 use crate::navigation::Navigation;
 use crate::page::Page;
 use crate::publication::{Audience, Publication};
@@ -31,6 +31,8 @@ pub struct Site {
     pub navigation: Arc<Navigation>,
     /// Where references across pages lead.
     pub references: References,
+    /// The posts that its lists of news show.
+    pub feeds: Feeds,
     /// Every fault, at the severity that the book gives it, in order of place.
     pub diagnostics: Vec<Diagnostic>,
     /// Those of each page, with the faults of its links to other pages.
@@ -96,6 +98,7 @@ impl Site {
         let anchor_faults = |links| cross_links::anchor_links(links, &pages, &routes, book.conventions.kind);
         general.extend(anchor_faults(&book.links.anchor_links));
         let references = References::settle(&pages);
+        let feeds = Feeds::gather(&book.conventions.news, &routes, &pages, &mut general);
         let faults_of = |index: usize| -> Vec<Diagnostic> {
             let page = &pages[index];
             let found = page.diagnostics.iter().cloned().chain(anchor_faults(&page.anchor_links));
@@ -131,6 +134,7 @@ impl Site {
             pages,
             navigation,
             references,
+            feeds,
             diagnostics,
             page_faults,
             search,

@@ -7,6 +7,7 @@ use base::diagnostic::Diagnostic;
 use base::files::Files;
 use base::history::History;
 use base::mapped::Mapped;
+use base::source::Source;
 use data::Database;
 
 use crate::config::{self, BookKind, Config};
@@ -15,7 +16,7 @@ use crate::holds::Holds;
 use crate::links::SiteLinks;
 use crate::mkdocs;
 use crate::record::Record;
-use crate::routes::Routes;
+use crate::routes::{Route, Routes};
 use crate::theme::Theme;
 
 /// The folder of the author's Tera components.
@@ -67,7 +68,7 @@ impl Book {
         let mut config = Config::load(&files, &mut diagnostics);
         // Another generator's site may have a `data/` of its own.
         let has_data = [config::FILE, "data/clusters"].iter().any(|path| files.locate(path).is_ok());
-        let (database, ((conventions, routes), theme)) = rayon::join(
+        let (database, ((mut conventions, mut routes), theme)) = rayon::join(
             || match has_data {
                 true => Database::load(&files, &mut data_problems),
                 false => Database::from_sources(Vec::new(), &mut data_problems),
@@ -81,8 +82,9 @@ impl Book {
         let database = database.with_default(config.default_cluster());
         config.content_folder.clone_from(&routes.folder);
         let components = load_components(&files, &mut diagnostics).filter(|_| conventions.kind != BookKind::Folder);
-        let links = SiteLinks::of(&config, &routes, &mut diagnostics);
         let holds = Holds::find(&files, &routes, &config, &conventions.restrictions, &database);
+        diagnostics.extend(conventions.news.arrange(&mut routes, |path| holds.has(path)));
+        let links = SiteLinks::of(&config, &routes, &mut diagnostics);
         let (record, history) = (Record::load(&files, &mut diagnostics), Arc::default());
         let mut book = Self {
             files,
@@ -101,6 +103,12 @@ impl Book {
         let unknown = book.config.cluster_names().filter_map(|name| book.database.named(&name.text, &name.span).err());
         book.diagnostics.extend(unknown.collect::<Vec<_>>());
         book
+    }
+
+    /// The text of one of its pages. Some that list news have no file.
+    pub fn read_page(&self, route: &Route) -> Result<Arc<Source>, Diagnostic> {
+        let made = self.conventions.news.made_pages.get(&route.source);
+        made.map_or_else(|| self.files.read_listed(&route.source), |text| Ok(Source::new(&route.source, text)))
     }
 
     /// When each file last changed. git is asked once, on first use.

@@ -14,6 +14,7 @@ use template::{FrontMatter, IncludeRules, Includes, Macros};
 
 use crate::config::{BookKind, Config};
 use crate::holds::Restrictions;
+use crate::news::News;
 use crate::order::Order;
 use crate::routes::{CONTENT, Layout, Routes};
 
@@ -41,6 +42,8 @@ pub struct Conventions {
     pub abbreviations: Abbreviations,
     /// The order of the navigation, for each folder that states one.
     pub orders: FxHashMap<String, Order>,
+    /// Its blogs.
+    pub news: News,
     /// The files that code which gresbook does not run may add.
     pub generated: Generated,
 }

@@ -12,6 +12,7 @@ pub mod holds;
 pub mod links;
 pub mod mkdocs;
 pub mod navigation;
+pub mod news;
 pub mod order;
 pub mod output;
 pub mod page;

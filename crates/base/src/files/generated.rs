@@ -1,6 +1,6 @@
 //! Files that a site's own code may write, and that therefore need not exist yet.
 
-use super::{Exclusions, file_name, is_index};
+use super::{Exclusions, Scripts, file_name, is_index};
 use crate::diagnostic::{Diagnostic, Severity};
 
 /// Signs that a file which is not there is written while the site is built.
@@ -8,6 +8,8 @@ use crate::diagnostic::{Diagnostic, Severity};
 pub struct Generated {
     /// The paths and text of the site's own scripts, which name what they write.
     pub code: String,
+    /// The other scripts of its repository.
+    pub scripts: Scripts,
     /// Paths in the book.
     pub patterns: Exclusions,
 }
@@ -25,7 +27,7 @@ impl Generated {
 
     /// Makes the error about a missing file, at this path in the book, a warning if it may be one of these.
     pub fn soften(&self, mut problem: Diagnostic, path: &str) -> Diagnostic {
-        if self.patterns.has(path) || self.names(path) {
+        if self.patterns.has(path) || self.names(path) || self.scripts.name(path) {
             problem.severity = Severity::Warning;
             problem.help =
                 Some("the site's own code may write it, but gresbook runs none: make it before building".into());

@@ -5,6 +5,7 @@ mod generated;
 mod keys;
 mod paths;
 mod replace;
+mod scripts;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -20,6 +21,7 @@ pub use self::generated::Generated;
 pub use self::keys::{file_holds_private_key, holds_private_key};
 pub use self::paths::{below, composed, file_name, folders_above, is_below, is_index, join, page_stem, parent};
 pub use self::replace::replace;
+pub use self::scripts::Scripts;
 use crate::diagnostic::Diagnostic;
 use crate::rules;
 use crate::source::{Source, Span};

@@ -14,7 +14,7 @@ rules! {
     /// Some pages are reStructuredText, which gresbook does not read, so nothing in them is checked. One warning covers
     /// the whole book.
     UNREAD_PAGES = Warning "config/unread-pages";
-    /// `mkdocs.yml` has plug-ins, hooks, theme overrides or scripts that gresbook does not carry over.
+    /// `mkdocs.yml` has plug-ins, hooks, settings, theme overrides or scripts that gresbook does not carry over.
     IGNORED = Warning "config/ignored";
     /// Two files would be published at one address, such as `a.md` and `a/index.md`.
     SAME_ADDRESS = Error "config/same-address";

@@ -5,6 +5,8 @@ rules! {
     FRONT_MATTER = Error "markup/front-matter";
     /// A page's `draft` is neither true nor false. The page is taken for a draft.
     DRAFT = Warning "markup/draft";
+    /// A page in a [list of news](news.md) has no date, and is listed last.
+    NO_DATE = Warning "markup/no-date";
     /// A code fence is never closed, so it swallows the text after it.
     UNCLOSED_FENCE = Warning "markup/unclosed-fence";
     /// A comment is never closed, so the text after it is not published.

@@ -54,13 +54,13 @@ impl References {
         )
     }
 
-    /// The HTML of the page with this index, with its references written in.
-    pub fn fill_in<'p>(&self, index: usize, page: &'p Page, routes: &Routes) -> Cow<'p, str> {
+    /// HTML of the page with this index, with its references written in.
+    pub fn fill_in<'p>(&self, html: &'p str, index: usize, page: &Page, routes: &Routes) -> Cow<'p, str> {
         if page.references.is_empty() {
-            return Cow::Borrowed(&page.html);
+            return Cow::Borrowed(html);
         }
         let opening = format!("href=\"{SCHEME}");
-        let mut parts = page.html.split(&opening);
+        let mut parts = html.split(&opening);
         let mut html = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             let (number, rest) = part.split_at(part.find('"').unwrap_or(0));

@@ -2,6 +2,7 @@
 
 mod forms;
 mod limits;
+mod news;
 mod request;
 mod scripts;
 mod tables;
@@ -18,6 +19,7 @@ use markdown::{CodeBlock, Form, Marks, Table};
 use template::{Call, Signature};
 
 use crate::config::Config;
+use crate::news::List;
 pub use forms::{facts, facts_path};
 
 /// One kind of call.
@@ -25,7 +27,7 @@ pub use forms::{facts, facts_path};
 pub struct Directive {
     /// What a page calls it.
     pub name: &'static str,
-    /// The names of its arguments, `cluster` among them.
+    /// The names of its arguments.
     pub parameters: &'static [&'static str],
     /// Works out its block.
     pub run: fn(&Call, &Scope) -> Result<Block, Diagnostic>,
@@ -61,6 +63,8 @@ pub enum Block {
     Code(Box<CodeBlock>),
     /// A block that works in the reader's browser.
     Form(Form),
+    /// A list of news, which is filled in once every page is built.
+    News(Box<List>),
 }
 
 static ALL: &[&Directive] = &[
@@ -80,6 +84,7 @@ static ALL: &[&Directive] = &[
     &forms::AVAILABILITY,
     &forms::JOB_BUILDER,
     &forms::SCRIPT_CHECKER,
+    &news::NEWS,
 ];
 
 /// Every directive.

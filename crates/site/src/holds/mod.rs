@@ -137,6 +137,10 @@ impl Holds {
         Self(pages.chain(routes.assets.par_iter().filter_map(|route| hold_on(route, false))).collect())
     }
 
+    pub(crate) fn has(&self, source: &str) -> bool {
+        self.0.contains_key(source)
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, Hold)> {
         self.0.iter().map(|(source, hold)| (source.as_str(), *hold))
     }

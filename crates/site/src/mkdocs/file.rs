@@ -15,6 +15,8 @@ use crate::config::{MKDOCS_FILES, ZENSICAL_FILE};
 /// How many files may inherit one from another.
 const MAX_INHERITED: usize = 8;
 
+const ZENSICAL_PLUGINS: &str = "zensical.extensions.";
+
 pub(super) struct File {
     pub(super) tree: Node,
     pub(super) plugins: Parts,
@@ -40,8 +42,13 @@ impl File {
             diagnostics[first_fault..].iter_mut().for_each(|problem| problem.rule = &INVALID);
         }
         let tree = tree.unwrap_or_else(|| null(start));
-        let (declared_plugins, extensions) =
+        let (mut declared_plugins, mut extensions) =
             (Parts::of(tree.get("plugins")), Parts::of(tree.get("markdown_extensions")));
+        // Zensical has some plug-ins as extensions of its own.
+        for (name, options) in extensions.0.extract_if(.., |(name, _)| name.text.starts_with(ZENSICAL_PLUGINS)) {
+            let text = name.text[ZENSICAL_PLUGINS.len()..].replace('_', "-");
+            declared_plugins.0.push((Name { text, ..name }, options));
+        }
         Self { plugins: declared_plugins.enabled(), extensions: extensions.enabled(), declared_plugins, tree }
     }
 

@@ -1,6 +1,6 @@
 //! Files that a site's own code writes as it builds. That code is only searched for their names.
 
-use base::files::{Exclusions, Files, Generated};
+use base::files::{Exclusions, Files, Generated, Scripts};
 use base::yaml::Node;
 
 use super::file::{File, items};
@@ -40,9 +40,9 @@ pub(super) fn files(file: &File, files: &Files, docs: &str) -> Generated {
     for (_, pattern) in PLUGINS.iter().filter(|(plugin, _)| file.plugins.has(plugin)) {
         patterns.extend(["\n", pattern]);
     }
-    if file.plugins.has("blog") {
-        let folder = file.plugins.option("blog", "blog_dir").and_then(Node::as_str).unwrap_or("blog");
-        patterns += &format!("\n/{docs}/{folder}/\n!/{docs}/{folder}/**/*.*");
+    Generated {
+        code,
+        scripts: Scripts::around(files.root(), docs),
+        patterns: Exclusions::new(patterns.lines()).unwrap_or_default(),
     }
-    Generated { code, patterns: Exclusions::new(patterns.lines()).unwrap_or_default() }
 }

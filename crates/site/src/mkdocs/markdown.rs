@@ -37,7 +37,7 @@ pub(super) fn dialect(file: &File, files: &Files) -> Dialect {
 }
 
 /// Known by the name in its `!!python/…` tag.
-fn slug_style(function: &Node) -> SlugStyle {
+pub(super) fn slug_style(function: &Node) -> SlugStyle {
     let name = function.tag.as_deref().unwrap_or_default();
     let has_case = function.get("kwds").and_then(|arguments| arguments.get("case")).and_then(Node::as_str);
     match name.rsplit('.').next().unwrap_or_default() {

@@ -1,5 +1,7 @@
 //! Reads `mkdocs.yml` or `zensical.toml` into the settings and conventions of a book. No plug-in, hook or Python tag is ever run.
 
+mod advice;
+mod blog;
 mod extras;
 mod file;
 mod generated;
@@ -32,8 +34,9 @@ pub fn load(files: &Files, config: &mut Config, diagnostics: &mut Vec<Diagnostic
 
     let routes = Routes::load(files, &conventions.layout, diagnostics);
     conventions.restrictions = restrictions::read(&file, files, &routes, diagnostics);
+    conventions.news = blog::news(&file, files, &routes, &mut conventions.restrictions, diagnostics);
     conventions.orders = navigation::orders(&file, files, &routes, diagnostics);
     let left_out = site::fill_in(config, &file, files, &routes, diagnostics);
-    diagnostics.extend(ignored::notice(&file, left_out));
+    diagnostics.extend(ignored::notice(&file, &conventions.news, left_out));
     (conventions, routes)
 }

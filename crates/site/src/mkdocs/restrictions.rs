@@ -44,7 +44,7 @@ fn protects_every_page(options: &Node, files: &Files) -> bool {
 }
 
 /// What Material's meta plug-in gives every page of a folder.
-fn shared_front_matter(
+pub(super) fn shared_front_matter(
     file: &File,
     files: &Files,
     routes: &Routes,

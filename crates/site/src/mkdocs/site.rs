@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::files::{self, Files};
 use base::rules::config::INVALID;
-use base::text::escape_html;
+use base::text::{escape_html, escape_markdown};
 use base::yaml::{Name, Node};
 use regex_automata::meta::Regex;
 
@@ -61,7 +61,7 @@ pub(super) fn fill_in(
     theme.logo = theme.logo.take().or_else(|| image("theme.logo"));
     theme.icon = theme.icon.take().or_else(|| image("theme.favicon"));
     theme.edit_url = theme.edit_url.take().or_else(|| edit_url(file, &routes.folder));
-    theme.footer = theme.footer.take().or_else(|| file.get("copyright").and_then(name));
+    theme.footer = theme.footer.take().or_else(|| footer(file));
     let dates = ["git-revision-date-localized", "git-revision-date"].iter().any(|plugin| file.plugins.has(plugin));
     theme.last_changed.get_or_insert(dates);
 
@@ -72,6 +72,29 @@ pub(super) fn fill_in(
     let head = extras(file, routes, &mut config.markdown.mermaid, &mut left_out);
     config.theme.head = Some(head + config.theme.head.as_deref().unwrap_or_default());
     left_out
+}
+
+/// The copyright, then the links that Material shows as icons.
+fn footer(file: &File) -> Option<Name> {
+    let link = |url: &Node, title: Option<&str>| {
+        let address = url.as_str()?;
+        let bare = address.split_once(':').map_or(address, |(_, rest)| rest.trim_start_matches('/'));
+        let title = title.unwrap_or_else(|| {
+            bare.trim_start_matches("www.").split(['/', '?']).find(|part| !part.is_empty()).unwrap_or(address)
+        });
+        let text = format!("<a href=\"{}\">{}</a>", escape_html(address), escape_markdown(title));
+        Some(Name { text, span: url.span.clone() })
+    };
+    let social = file
+        .list("extra.social")
+        .iter()
+        .filter_map(|own| link(own.get("link")?, own.get("name").and_then(Node::as_str)));
+    let repository = file.get("repo_url").filter(|url| {
+        file.list("extra.social").iter().all(|own| own.get("link").and_then(Node::as_str) != url.as_str())
+    });
+    let links = repository.and_then(|url| link(url, file.text("repo_name"))).into_iter().chain(social);
+    let joined = |between| move |a: Name, b: Name| Name { text: format!("{}{between}{}", a.text, b.text), ..a };
+    file.get("copyright").and_then(name).into_iter().chain(links.reduce(joined(" · "))).reduce(joined("\n\n"))
 }
 
 fn asset(routes: &Routes, path: &str) -> Option<String> {

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Link, Navigation};
 use crate::book::Book;
 use crate::links::{FileLink, missing_target, path_in_book};
+use crate::news::News;
 use crate::order::{Line, Order, summary};
 use crate::routes::{Routes, Target, has_scheme, title_from_name};
 
@@ -38,7 +39,14 @@ impl<'a> Placer<'a> {
         navigation: &'a mut Navigation,
         diagnostics: &'a mut Vec<Diagnostic>,
     ) -> Self {
-        Self { book, routes, named_files: Vec::new(), tree: tree(routes), navigation, diagnostics }
+        Self {
+            book,
+            routes,
+            named_files: Vec::new(),
+            tree: tree(routes, &book.conventions.news),
+            navigation,
+            diagnostics,
+        }
     }
 
     /// Adds every entry, and gives the files that are named.
@@ -200,9 +208,12 @@ impl<'a> Placer<'a> {
     }
 }
 
-fn tree(routes: &Routes) -> FxHashMap<&str, Branch<'_>> {
+/// A blog is there by its front page alone, which leads to the rest.
+fn tree<'a>(routes: &'a Routes, news: &News) -> FxHashMap<&'a str, Branch<'a>> {
+    let is_front = |path: &str| news.blogs.iter().any(|blog| blog.index() == path);
+    let is_in_blog = |path: &str| news.blog_post(path).is_some() || (news.lists.contains_key(path) && !is_front(path));
     let mut tree = FxHashMap::from_iter([(routes.folder.as_str(), Branch::default())]);
-    for (page, route) in routes.pages.iter().enumerate() {
+    for (page, route) in routes.pages.iter().enumerate().filter(|(_, route)| !is_in_blog(&route.source)) {
         let stem = without_extension(&route.source);
         let path = if route.address.is_empty() || routes.is_index(route) { files::parent(stem) } else { stem };
         let mut child = None;

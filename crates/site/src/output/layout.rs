@@ -4,7 +4,7 @@ use base::diagnostic::Diagnostic;
 use base::history;
 use tera::{Context, Value};
 
-use super::sidebar;
+use super::{news, sidebar};
 use crate::Site;
 use crate::links::ROOT;
 use crate::navigation::Link;
@@ -43,11 +43,14 @@ pub(super) fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
         let in_words = history::in_words(date).filter(|_| book.config.language().starts_with("en"));
         map([("date", date.into()), ("text", in_words.as_deref().unwrap_or(date).into())])
     });
-    let assets = |extension| {
-        Value::from(page.blocks.iter().filter_map(|name| book.theme.assets.url(name, extension)).collect::<Vec<_>>())
-    };
 
-    let mut content = site.references.fill_in(index, page, &site.routes);
+    let (mut content, mut blocks) =
+        (site.references.fill_in(&page.html, index, page, &site.routes), page.blocks.clone());
+    news::fill_in(site, index, &mut content, &mut blocks)?;
+    let assets = |extension| {
+        Value::from(blocks.iter().filter_map(|name| book.theme.assets.url(name, extension)).collect::<Vec<_>>())
+    };
+    let has_file = !book.conventions.news.made_pages.contains_key(&route.source);
     if site.publication.drafts.contains(&route.source) {
         content.to_mut().insert_str(0, DRAFT_NOTICE);
     }
@@ -63,7 +66,8 @@ pub(super) fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
         ("url", route.url().into()),
         ("canonical_url", book.config.absolute_url(&route.url()).into()),
         ("markdown_url", site.routes.markdown_url(index).into()),
-        ("edit_url", book.config.theme.edit_url_of(&routes::encode(&route.source)).into()),
+        ("edit_url", book.config.theme.edit_url_of(&routes::encode(&route.source)).filter(|_| has_file).into()),
+        ("feed_url", news::feed_of(site, index).map(|feed| routes::encode(&feed.address)).into()),
         ("changed", changed.into()),
         ("content", Value::safe_string(&content)),
         ("styles", assets("css")),

@@ -1,7 +1,9 @@
 //! The files that make up a site. Each is made only when it is asked for.
 
+mod excerpt;
 mod layout;
 mod listings;
+mod news;
 mod sidebar;
 
 use std::collections::BTreeMap;
@@ -32,6 +34,8 @@ pub enum Output {
     Sitemap,
     /// `llms.txt`
     LlmsTxt,
+    /// The feed with this index.
+    Feed(usize),
     /// A file of the search index.
     Search,
     /// What forms know of the cluster with this index.
@@ -73,7 +77,10 @@ impl Site {
             book.links.mermaid.is_none() && self.pages.iter().any(|page| page.blocks.contains(&DIAGRAM));
         let theme = book.theme.assets.paths(runs_filter, needs_mermaid).map(|path| (path, Output::Theme));
         let markdown = (0..routes.pages.len()).map(|page| (routes.markdown_output(page), Output::Markdown(page)));
-        let generated = single.into_iter().flatten().chain(redirects).chain(theme).chain(markdown);
+        let aliases = book.conventions.news.feed_aliases.iter().filter(|_| !self.feeds.all.is_empty());
+        let feeds = self.feeds.all.values().map(|feed| &feed.address).zip(0..).chain(aliases.map(|path| (path, 0)));
+        let feeds = feeds.map(|(path, feed)| (path.as_str(), Output::Feed(feed)));
+        let generated = single.into_iter().flatten().chain(feeds).chain(redirects).chain(theme).chain(markdown);
         let targets = (0..routes.pages.len()).map(Target::Page).chain((0..routes.assets.len()).map(Target::Asset));
         let content = targets.map(|target| (routes.get(target).output(), Output::Content(target)));
         let facts = form_clusters().filter_map(|name| {
@@ -89,7 +96,8 @@ impl Site {
             Output::Content(Target::Page(page)) => Content::Bytes(layout::page(self, page)?.into()),
             Output::Content(Target::Asset(asset)) => Content::Copy(routes.assets[asset].source.clone()),
             Output::Theme => Content::Bytes(book.theme.assets.files[path].to_vec()),
-            Output::Markdown(page) => Content::Bytes(self.pages[page].markdown.clone().into()),
+            Output::Markdown(page) => Content::Bytes(news::markdown(self, page).into()),
+            Output::Feed(feed) => Content::Bytes(news::atom(self, feed, path).into()),
             Output::Home(page) => Content::Bytes(layout::redirect(self, path, &routes.pages[page].url())?.into()),
             Output::Redirect => Content::Bytes(layout::redirect(self, path, &book.links.redirects[path])?.into()),
             Output::NotFound => Content::Bytes(layout::not_found(self)?.into()),

@@ -11,6 +11,7 @@ use base::diagnostic::Diagnostic;
 use base::mapped::Mapped;
 use base::rules;
 use base::source::Source;
+use base::text::has;
 use check::example::Example;
 use markdown::{Heading, Prepared};
 use rustc_hash::FxHashSet;
@@ -22,6 +23,7 @@ use crate::book::Book;
 use crate::config::BookKind;
 use crate::conventions::Conventions;
 use crate::links::{AnchorLink, FileLink};
+use crate::news::{self, List, News};
 use crate::render::{self, Marked, Purpose, Rendered};
 use crate::resolve::{self, Links, Reference};
 use crate::routes::{self, Route};
@@ -41,6 +43,10 @@ pub struct Page {
     pub blocks: Vec<&'static str>,
     /// The clusters whose facts its forms fetch.
     pub form_clusters: Vec<String>,
+    /// Where its summary ends in `html`, if its author says.
+    pub summary_end: Option<usize>,
+    /// Its lists of news, in order.
+    pub lists: Vec<List>,
     /// Its content as Markdown, when it is built for readers.
     pub markdown: String,
     /// Its share of the search index, if it has one.
@@ -81,11 +87,12 @@ pub struct Basis {
 impl Page {
     /// Builds the page at `route`.
     pub fn build(book: &Book, route: &Route, purpose: Purpose) -> Self {
-        let source = match book.files.read_listed(&route.source) {
+        let source = match book.read_page(route) {
             Ok(source) => source,
             Err(problem) => return Self { diagnostics: vec![problem], ..Self::default() },
         };
         let mut page = Self::build_from(book, route, &source, purpose, Text::AsPublished);
+        page.add_lists_of(&book.conventions.news, route);
         if regions::may_be_in(&source) {
             page.diagnostics.extend(regions::check(book, route, &source));
             page.basis.shows_data = true;
@@ -105,6 +112,14 @@ impl Page {
         let mut page =
             Self::build_from(book, route, source, Purpose::Publish, part.map_or(Text::AsTemplate, Text::Part));
         page.diagnostics.retain(|problem| ![&MISSING_PAGE, &MISSING_IMAGE].contains(&problem.rule));
+        let needs_site = |list: &List| {
+            Diagnostic::new(
+                &rules::template::EVALUATION,
+                list.span.clone(),
+                "only `gresbook build` can make a list of news",
+            )
+        };
+        page.diagnostics.extend(page.lists.iter().map(needs_site));
         (page.markdown, page.diagnostics)
     }
 
@@ -121,11 +136,12 @@ impl Page {
             text.push(appendix);
         }
         let has_plugin_parts = book.conventions.kind == BookKind::MkDocs && has_plugin_parts(text.text());
+        let separator = Some(book.conventions.news.separator(&route.source)).filter(|mark| has(text.text(), mark));
         markdown::empty_comments(&mut text, &mut markers, &mut page.diagnostics);
         let prepared = Prepared::new(&text);
         let mut document = markdown::parse(&prepared, &markers, dialect, &mut page.diagnostics);
 
-        resolve::directives(&mut document, &invocations, &context, &mut page.reads, &mut page.diagnostics);
+        page.lists = resolve::directives(&mut document, &invocations, &context, &mut page.reads, &mut page.diagnostics);
         page.is_partial = book.conventions.kind == BookKind::MkDocs
             && (has_plugin_parts || page.has_unseen_parts() || book.conventions.generated.names(&route.source));
         page.anchors = resolve::anchors(&document, &mut page.diagnostics);
@@ -152,11 +168,13 @@ impl Page {
             let is_searched = book.config.theme.has_search() && !page.front_matter.hides_from_search();
             page.search = is_searched.then(|| PageText::of(&document));
         }
+        separator.into_iter().for_each(|separator| news::mark_summary(&mut document, separator));
         page.headings = std::mem::take(&mut document.headings);
         let heading = page.headings.iter().find(|heading| heading.level == 1 && !heading.text.is_empty());
         page.title = page.front_matter.title.clone().or_else(|| heading.map(|heading| heading.text.clone()));
         Rendered { html: page.html, blocks: page.blocks, form_clusters: page.form_clusters } =
             render::content(document, &book.theme, purpose, &mut page.diagnostics);
+        page.summary_end = separator.and_then(|_| news::take_summary(&mut page.html));
         if page.blocks.contains(&DIAGRAM) {
             let library = book.links.mermaid.as_deref().unwrap_or(book.theme.assets.mermaid_url());
             page.html += &format!("<div hidden data-mermaid=\"{}\"></div>\n", routes::relative(&route.url(), library));
@@ -168,6 +186,19 @@ impl Page {
             page.diagnostics.retain(|problem| !follows_on.contains(&problem.rule));
         }
         page
+    }
+
+    /// The lists that a plug-in would add.
+    fn add_lists_of(&mut self, news: &News, route: &Route) {
+        self.lists
+            .extend(news.on_call.iter().filter(|list| has(&self.html, &format!("<p>{}</p>", list.mark))).cloned());
+        if let Some(list) = news.lists.get(&route.source) {
+            self.html += &list.mark;
+            self.markdown.extend(["\n", &list.mark, "\n"]);
+            self.lists.push(list.clone());
+            // It changes as posts come and go.
+            self.basis.has_plain_links = false;
+        }
     }
 
     /// A macro or include that failed, or a layout of the site's own.

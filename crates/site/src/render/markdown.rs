@@ -54,6 +54,7 @@ fn edits(document: &Document<'_>, parsed_markers: &[usize], page: Marked<'_>) ->
             Node::Table(table) => table.to_markdown(),
             Node::Form(form) => form.to_markdown(),
             Node::Code(block) if is_call => fenced(block),
+            Node::Html(html) if is_call && html.text() == crate::news::MARK => html.text().to_owned(),
             Node::Directive(_) => String::new(),
             Node::Code(block) if block.fenced && !block.marks.0.is_empty() => {
                 marked_fences.insert((block.span.path(), block.span.range().end));

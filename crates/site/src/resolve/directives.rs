@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use base::diagnostic::Diagnostic;
+use base::mapped::Mapped;
 use base::rules::template::{EMPTY_TABLE, NOT_ALONE};
 use check::example::{Clue, Surroundings, clusters_of};
 use markdown::{Document, Marks, Node};
@@ -10,17 +11,19 @@ use template::Invocation;
 
 use crate::context::Context;
 use crate::directive::{self, Block, Scope};
+use crate::news::List;
 
-/// A directive that fails keeps its [`Node::Directive`], which renders as nothing.
+/// Gives the lists of news. A directive that fails keeps its [`Node::Directive`], which renders as nothing.
 pub fn directives(
     document: &mut Document<'_>,
     invocations: &[Invocation],
     page: &Context<'_>,
     reads: &mut Vec<String>,
     diagnostics: &mut Vec<Diagnostic>,
-) {
+) -> Vec<List> {
+    let mut lists = Vec::new();
     if invocations.is_empty() || page.lacks_data {
-        return;
+        return lists;
     }
     let (mut surroundings, read) = (Surroundings::new(page.named_cluster.as_ref()), RefCell::default());
     let mut waiting: Vec<Option<&Invocation>> = invocations.iter().map(Some).collect();
@@ -58,6 +61,10 @@ pub fn directives(
             Ok(Block::Table(table)) => item.node = Node::Table(Box::new(table)),
             Ok(Block::Code(block)) => item.node = Node::Code(block),
             Ok(Block::Form(form)) => item.node = Node::Form(Box::new(form)),
+            Ok(Block::News(list)) => {
+                item.node = Node::Html(Box::new(Mapped::generated(&list.mark, call.span.clone())));
+                lists.push(*list);
+            }
             Err(problem) => diagnostics.push(problem),
         }
     }
@@ -68,4 +75,5 @@ pub fn directives(
             Diagnostic::new(&NOT_ALONE, call.span.clone(), message).help("indent it as far as the text round it"),
         );
     }
+    lists
 }

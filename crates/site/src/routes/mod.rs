@@ -1,6 +1,7 @@
 //! The files of the content folder, and the address at which each is published.
 
 mod layout;
+mod rearrange;
 
 use std::collections::BTreeSet;
 

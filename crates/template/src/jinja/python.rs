@@ -15,7 +15,8 @@ pub(super) fn add_to(engine: &mut Environment<'static>) {
     ["default", "d"].into_iter().for_each(|name| engine.add_filter(name, default));
     ["escape", "e"].into_iter().for_each(|name| engine.add_filter(name, |text: String| base::text::escape_html(&text)));
     engine.add_filter("center", |text: &str, width: Option<usize>| padded(text, "center", width.unwrap_or(80), ' '));
-    engine.add_filter("filesizeformat", |size: f64, binary: Option<bool>, named: Kwargs| {
+    engine.add_filter("filesizeformat", |state: &State<'_, '_>, size: &Value, binary: Option<bool>, named: Kwargs| {
+        let size = f64::try_from(filters::float(state, size, None, Kwargs::from_iter::<[(&str, Value); 0]>([]))?)?;
         Ok(contrib::filesizeformat(size, binary.or(named.get("binary")?))) as Result<_, Error>
     });
     engine.add_filter("truncate", |state: &mut State<'_, '_>, text: &Value, by_place: Rest<Value>, named: Kwargs| {
