@@ -190,6 +190,7 @@ fn formulas_are_read_as_mathjax_reads_them() {
     let formulas = [
         "the $n$th of $HOME",
         "CO$_2$",
+        "$<$100",
         "5 $\\mu$m",
         "*so* $a*b*c_1 + d_2$.",
         "$O(n log n)$",

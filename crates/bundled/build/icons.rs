@@ -13,8 +13,7 @@ include!("material.in");
 pub(crate) fn all() -> BTreeMap<String, String> {
     let mut icons = BTreeMap::new();
     for (constant, path) in MATERIAL {
-        let name = format!("material-{}", constant.to_lowercase().replace('_', "-"));
-        icons.insert(name, format!("<svg viewBox=\"0 0 24 24\"><path d=\"{path}\"/></svg>"));
+        icons.insert(material_name(constant), format!("<svg viewBox=\"0 0 24 24\"><path d=\"{path}\"/></svg>"));
     }
     let libraries = [
         &pictogram_icons_font_awesome::LIBRARY,
@@ -36,4 +35,18 @@ pub(crate) fn all() -> BTreeMap<String, String> {
         }
     }
     icons
+}
+
+/// The crate makes a word of each digit: `CPU_6_4_BIT` is `cpu-64-bit`, and `LANGUAGE_HTML_5` is `language-html5`.
+fn material_name(constant: &str) -> String {
+    const NUMBERED: [&str; 7] = ["ccs", "co", "css", "d", "f", "html", "type"];
+    let is_digit = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    let (mut name, mut last) = ("material".to_owned(), "");
+    let lower = constant.to_lowercase();
+    for word in lower.split('_') {
+        let is_joined = is_digit(word) && (is_digit(last) || NUMBERED.contains(&last));
+        name.extend([if is_joined { "" } else { "-" }, word]);
+        last = word;
+    }
+    name
 }

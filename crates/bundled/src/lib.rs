@@ -63,7 +63,9 @@ mod tests {
     #[test]
     fn names_are_those_of_material_for_mkdocs() {
         let names = ["fontawesome-brands-python", "octicons-check-circle-fill-16", "simple-github", "lucide-house"];
-        assert_eq!(names.map(|name| icon(name).is_some()), [true; 4]);
+        let numbered =
+            ["material-cpu-64-bit", "material-language-html5", "material-numeric-1-box", "material-dice-d20"];
+        assert_eq!([names, numbered].map(|names| names.map(|name| icon(name).is_some())), [[true; 4]; 2]);
         assert_eq!(["", "material-", "material-githu", "zzz"].map(icon), [None; 4]);
     }
 }

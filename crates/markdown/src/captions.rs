@@ -2,6 +2,7 @@
 
 use base::mapped::Mapped;
 use base::text::escape_html;
+use pulldown_cmark::Event;
 use rustc_hash::FxHashMap;
 
 use super::{Item, Node, extents, words};
@@ -28,19 +29,19 @@ pub(super) fn wrap(mut items: Vec<Item<'_>>) -> Vec<Item<'_>> {
     let starts = extents::starts(&items);
     let mut figures: FxHashMap<usize, Box<Mapped>> = FxHashMap::default();
     let mut counts = [0_u32; KINDS.len()];
-    // The caption that is open, and the first item after the last figure.
-    let (mut is_open, mut free) = (false, 0);
+    // How many captions are open, and the first item that a figure can start with.
+    let (mut open, mut free) = (0, 0);
     for (index, item) in items.iter_mut().enumerate() {
         let Node::Html(html) = &mut item.node else { continue };
         let span = html.span(0..html.text().len());
         let block = html.text().trim().strip_prefix(OPENER).and_then(|rest| rest.strip_suffix("\">"));
-        if let Some((figure, caption)) = block.filter(|_| !is_open).and_then(|block| tags(block, &mut counts)) {
+        if let Some((figure, caption)) = block.and_then(|block| tags(block, &mut counts)) {
             let start = index.checked_sub(1).and_then(|above| starts[above]).filter(|start| *start >= free);
             figures.insert(start.unwrap_or(index), Box::new(Mapped::generated(figure, span.clone())));
-            (**html, is_open) = (Mapped::generated(caption, span), true);
-        } else if is_open && html.text().trim_end().ends_with(CLOSER) {
+            (**html, open, free) = (Mapped::generated(caption, span), open + 1, index + 1);
+        } else if open > 0 && html.text().trim_end().ends_with(CLOSER) {
             html.push_generated("</figure>\n", &span);
-            (is_open, free) = (false, index + 1);
+            (open, free) = (open - 1, index + 1);
         }
     }
     let mut out = Vec::with_capacity(items.len() + figures.len());
@@ -48,6 +49,9 @@ pub(super) fn wrap(mut items: Vec<Item<'_>>) -> Vec<Item<'_>> {
         out.extend(figures.remove(&index).map(|tag| Item::new(Node::Html(tag), item.range.start..item.range.start)));
         out.push(item);
     }
+    // A caption that is never closed has been reported, and runs to the end.
+    let end = out.last().map_or(0, |last| last.range.end);
+    out.extend((0..open).map(|_| Item::new(Node::Markdown(Event::Html("</figcaption></figure>\n".into())), end..end)));
     out
 }
 

@@ -88,6 +88,12 @@ impl FrontMatter {
         search.as_bool() == Some(false) || search.get("exclude").and_then(yaml::Node::as_bool) == Some(true)
     }
 
+    /// Whether `hide` lists this part of the layout.
+    pub fn hides(&self, part: &str) -> bool {
+        let hidden = self.tree.as_ref().and_then(|tree| tree.get("hide"));
+        hidden.is_some_and(|hidden| hidden.items().iter().any(|item| item.as_str() == Some(part)))
+    }
+
     /// Whether it has a `draft` that is not plainly false.
     pub fn is_draft(&self) -> bool {
         self.draft().is_some_and(|draft| draft.as_bool() != Some(false))

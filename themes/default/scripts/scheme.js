@@ -9,8 +9,8 @@ for (const button of all(".scheme-switch")) {
 
   button.addEventListener("click", () => {
     const dark = !isDark();
-    // Choosing what the system has means following the system again.
-    dataset.scheme = dark === system.matches ? "" : dark ? "dark" : "light";
+    // Choosing what the system has means following the system again, unless the site starts in a scheme of its own.
+    dataset.scheme = dark === system.matches && !dataset.startsIn ? "" : dark ? "dark" : "light";
     remember("scheme", dataset.scheme);
     show();
   });

@@ -145,7 +145,7 @@ impl Place<'_> {
 /// Whether two dollars mark a formula, by what stands before, between and after them.
 fn is_formula(before: &str, latex: &str, after: &str) -> bool {
     let has_command = latex.split('\\').skip(1).any(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()));
-    if has_command || latex.starts_with(['^', '_']) {
+    if has_command || latex.starts_with(['^', '_']) || ["<", ">"].contains(&latex) {
         return true;
     }
     // `$HOME/$USER` and `$5-$10`, but not `$n$th`.

@@ -10,7 +10,7 @@ use base::suggest;
 use pulldown_cmark::{Event, Tag};
 use rustc_hash::FxHashMap;
 
-use super::prose;
+use super::{emoji, prose};
 use crate::{Attributes, Item, Node};
 
 /// A book's own icons, by name.
@@ -85,7 +85,7 @@ fn codes<'a>(text: &'a str, own: &'a Own) -> impl Iterator<Item = Code<'a>> {
         } else if bundled::ICON_SETS.iter().any(|set| name.starts_with(set)) {
             bundled::icon(name).map(Meaning::Svg).or(is_apart.then_some(Meaning::Unknown))?
         } else {
-            Meaning::Emoji(emojis::get_by_shortcode(name).filter(|_| is_apart)?.as_str())
+            Meaning::Emoji(is_apart.then(|| emoji::named(name))??)
         };
         let (attributes, length) = Attributes::read(after).unwrap_or_default();
         done = text.len() - after.len() + length;

@@ -4,6 +4,7 @@
 
 mod abbreviations;
 mod annotated;
+mod emoji;
 mod footnotes;
 mod icons;
 mod keys;

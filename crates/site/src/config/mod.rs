@@ -3,6 +3,7 @@
 mod kind;
 mod levels;
 mod markdown;
+mod palette;
 mod status;
 mod test;
 mod theme;
@@ -19,6 +20,7 @@ use indexmap::IndexMap;
 pub use self::kind::{BookKind, MKDOCS_FILES, ZENSICAL_FILE};
 use self::levels::Levels;
 pub use self::markdown::{Folder, MarkdownSettings, Subfolder};
+pub use self::palette::{Colours, Palette};
 pub use self::status::{CLUSTER, StatusSettings};
 pub use self::test::{TestSettings, TimeLimit};
 pub use self::theme::{Colour, ThemeSettings, Word};
@@ -41,6 +43,8 @@ pub struct Config {
     pub status: StatusSettings,
     /// `[redirects]`: where each old address now leads.
     pub redirects: IndexMap<String, Name>,
+    /// The colours of a site that was made for Material for MkDocs.
+    pub(crate) material: Option<Palette>,
     /// Where the pages turn out to be, whichever file says so.
     pub(crate) content_folder: String,
     /// `[rules]`
@@ -147,6 +151,7 @@ impl Config {
             test: document.test.unwrap_or_default(),
             status: document.status.unwrap_or_default(),
             redirects: document.redirects.unwrap_or_default(),
+            material: None,
             content_folder: String::new(),
             rules: document.rules.unwrap_or_default(),
             pages: document.pages.unwrap_or_default(),

@@ -9,6 +9,7 @@ mod ignored;
 mod macros;
 mod markdown;
 mod navigation;
+mod palette;
 mod restrictions;
 mod site;
 mod zensical;
@@ -29,6 +30,7 @@ pub fn load(files: &Files, config: &mut Config, diagnostics: &mut Vec<Diagnostic
     conventions.dialect = markdown::dialect(&file, files);
     conventions.templates = macros::templates(&file, files, diagnostics);
     conventions.adjust(config);
+    config.material = palette::read(&file);
     conventions.generated = generated::files(&file, files, &conventions.layout.folder);
     markdown::includes(&file, files, &mut conventions, diagnostics);
 

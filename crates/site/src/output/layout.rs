@@ -32,7 +32,7 @@ pub(super) fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
     let previous = entry.and_then(|entry| navigation.first_page((0..entry).rev()));
     let next = entry.and_then(|entry| navigation.first_page(entry + 1..navigation.entries.len()));
     let outline = page.headings.iter().filter(|heading| matches!(heading.level, 2 | 3) && !heading.text.is_empty());
-    let outline = outline.map(|heading| {
+    let outline = outline.filter(|_| !page.front_matter.hides("toc")).map(|heading| {
         map([
             ("level", heading.level.into()),
             ("id", heading.id.as_str().into()),
@@ -113,6 +113,9 @@ fn shared_context(site: &Site, root: &str) -> Context {
         ("head", html(&settings.head)),
         ("footer", html(&book.links.footer)),
         ("placeholders", settings.placeholder_words().join(" ").into()),
+        ("material", book.config.material.as_ref().map(Value::from_serializable).into()),
+        ("material_styles", book.theme.assets.url("material", "css").into()),
+        ("material_script", book.theme.assets.url("material", "js").into()),
         ("search", settings.has_search().into()),
     ]);
     let mut context = Context::new();

@@ -2,6 +2,7 @@
 
 mod assets;
 mod limits;
+mod rems;
 mod values;
 
 use std::collections::BTreeMap;
@@ -74,6 +75,11 @@ impl Theme {
                     Err(error) => diagnostics.push(ReadError::from(error).diagnostic(path)),
                 },
                 _ => {}
+            }
+        }
+        if config.material.is_some() {
+            for (_, content) in assets.iter_mut().filter(|(name, _)| name.ends_with(".css")) {
+                *content = rems::shrink(&String::from_utf8_lossy(content)).into_bytes().into();
             }
         }
         let with_own = |prepare: fn(Span) -> Mapped| {
