@@ -23,6 +23,7 @@
           const { svg } = await mermaid.render(`gb-diagram-${side}-${number}`, source.textContent ?? "");
           figure.insertAdjacentHTML("beforeend", `<div class="only-${side}">${svg}</div>`);
           if (!figure.isConnected) show(figure, source);
+          for (const box of figure.lastElementChild?.querySelectorAll(".node, .cluster") ?? []) keepReadable(box);
         } catch (error) {
           console.warn("A diagram cannot be drawn:", error);
         }
@@ -43,6 +44,29 @@
     if (figure.scrollWidth > figure.clientWidth) figure.tabIndex = 0;
     const title = block.querySelector("figcaption")?.textContent;
     if (title) figure.after(Object.assign(document.createElement("p"), { className: "caption", textContent: title }));
+  };
+
+  /**
+   * From 0 for black to 1 for white. A colour that lets much through has none.
+   * @param {string} colour as the browser has computed it
+   */
+  const lightness = (colour) => {
+    const [red, green, blue, alpha = 1] = colour.match(/^rgba?\((.*)\)$/)?.[1].split(",").map(Number) ?? [];
+    return alpha > 0.6 ? (0.3 * red + 0.59 * green + 0.11 * blue) / 255 : NaN;
+  };
+
+  /**
+   * An author who colours a box, or its words, seldom thinks of the other scheme.
+   * @param {Element} box
+   */
+  const keepReadable = (box) => {
+    const shape = box.querySelector("rect, polygon, circle, ellipse, path");
+    const ground = shape ? lightness(getComputedStyle(shape).fill) : NaN;
+    for (const label of box.querySelectorAll(".nodeLabel, .nodeLabel *")) {
+      if (label instanceof HTMLElement && Math.abs(lightness(getComputedStyle(label).color) - ground) < 0.35) {
+        label.style.setProperty("color", ground > 0.5 ? "#000" : "#fff", "important");
+      }
+    }
   };
 
   const library = document.querySelector("[data-mermaid]")?.getAttribute("data-mermaid");
