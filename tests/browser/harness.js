@@ -109,6 +109,19 @@ export async function publish(book) {
       );
     },
 
+    /**
+     * Fails if the page loads more than 30 KB of gzipped CSS and JavaScript.
+     * @param {string} address
+     * @param {import("node:test").TestContext} context
+     */
+    async assertLight(address, context) {
+      served.length = 0;
+      await this.visit(address, DESKTOP, async () => {});
+      const bytes = served.filter(({ url }) => /\.(css|js)$/.test(url)).reduce((sum, file) => sum + file.bytes, 0);
+      context.diagnostic(`${bytes} bytes`);
+      assert(bytes > 0 && bytes <= 30_000, `${bytes} bytes`);
+    },
+
     async close() {
       await browser.close();
       server.close();
@@ -151,4 +164,16 @@ export async function search(page, query, delay = 0) {
     return document.querySelector("dialog")?.dataset.query === typed && (!excerpt || excerpt.hasChildNodes());
   }, query);
   return page.locator("[role=option] strong").allTextContents();
+}
+
+/**
+ * Presses the copy button of the block with this number, and gives what it copied.
+ * @param {Page} page
+ * @param {number} block
+ */
+export async function copy(page, block) {
+  const button = page.getByRole("button", { name: "Copy" }).nth(block);
+  await button.click();
+  await button.and(page.locator(".done")).waitFor();
+  return page.evaluate(() => navigator.clipboard.readText());
 }

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, describe, test } from "node:test";
 
-import { DESKTOP, FIXTURE, SCREENS, assertAccessible, publish } from "./harness.js";
+import { DESKTOP, FIXTURE, SCREENS, assertAccessible, copy, publish } from "./harness.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 
@@ -14,17 +14,6 @@ after(site.close);
 /** @param {Page} page */
 const background = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
 const [LIGHT, DARK] = ["rgb(255, 255, 255)", "rgb(20, 23, 28)"];
-
-/**
- * @param {Page} page
- * @param {number} block
- */
-async function copy(page, block) {
-  const button = page.getByRole("button", { name: "Copy" }).nth(block);
-  await button.click();
-  await button.and(page.locator(".done")).waitFor();
-  return page.evaluate(() => navigator.clipboard.readText());
-}
 
 /**
  * @param {Page} page
@@ -189,11 +178,5 @@ test("on paper: no frame, dark on white, with every tab and fold", () =>
     }
   }));
 
-test("an ordinary page loads at most 30 KB of gzipped CSS and JavaScript", (context) => {
-  site.served.length = 0;
-  return site.visit("jobs/scripts/", DESKTOP, async () => {
-    const bytes = site.served.filter(({ url }) => /\.(css|js)$/.test(url)).reduce((sum, file) => sum + file.bytes, 0);
-    context.diagnostic(`${bytes} bytes`);
-    assert(bytes > 0 && bytes <= 30_000, `${bytes} bytes`);
-  });
-});
+test("an ordinary page loads at most 30 KB of gzipped CSS and JavaScript", (context) =>
+  site.assertLight("jobs/scripts/", context));

@@ -148,6 +148,9 @@ fn a_caption_makes_a_figure_of_the_block_above() {
             "<figcaption><span class=\"caption-prefix\">Table 1.</span><p>Sizes</p></figcaption></figure></div>",
         );
     }
+    let unclosed = TestBook::new().page("A\n/// caption\nB\n\nC\n/// caption\nD\n///\n");
+    assert_eq!(unclosed.findings(), ["markup/unclosed-fence content/index.md:2:1"]);
+    assert_eq!(["<figure", "</figure>", "data-block"].map(|tag| unclosed.html().matches(tag).count()), [2, 2, 0]);
 }
 
 #[test]
@@ -232,4 +235,25 @@ fn mermaid_is_published_and_loaded_only_for_a_diagram() {
     assert!(!is_published());
     assert_contains(&book.read("book/a/index.html"), "diagram.js");
     assert_contains(&book.read("book/a/index.html"), "data-mermaid=\"../m.js\"");
+}
+
+#[test]
+fn a_site_for_material_keeps_its_palette_and_starts_in_the_scheme_that_its_styles_know() {
+    let page = |settings: &str| {
+        let book = TestBook::empty().file("mkdocs.yml", format!("site_name: T\n{settings}")).file("docs/a.css", "");
+        let book = book.file("docs/index.md", "---\nhide: [toc]\n---\n## Part\n");
+        book.run(&["build"]).expect(0);
+        book.read("book/index.html")
+    };
+    let light = page("theme: {name: material, palette: {primary: deep purple}}\nextra_css: [a.css]");
+    assert_contains(&light, "light-dark(#673ab7,#673ab7)");
+    assert_contains(&light, "data-starts-in=\"light\" data-light=\"default deep-purple\"");
+    assert!(light.find("material.css") < light.find("a.css"));
+    assert_lacks(&light, "On this page");
+    assert_contains(&page("theme: material"), "data-starts-in=\"\"");
+    assert_contains(
+        &page("theme: {name: material, palette: {scheme: slate}}\nextra_css: [a.css]"),
+        "data-starts-in=\"dark\"",
+    );
+    assert_lacks(&page("theme: readthedocs"), "material");
 }

@@ -45,7 +45,8 @@ fn material_name(constant: &str) -> String {
     let lower = constant.to_lowercase();
     for word in lower.split('_') {
         // The digits of `surround-sound-5-1` are apart.
-        let is_joined = is_digit(word) && ((is_digit(last) && !lower.starts_with("surround")) || NUMBERED.contains(&last));
+        let is_joined =
+            is_digit(word) && ((is_digit(last) && !lower.starts_with("surround")) || NUMBERED.contains(&last));
         name.extend([if is_joined { "" } else { "-" }, word]);
         last = word;
     }

@@ -51,7 +51,11 @@
    * @param {string} colour as the browser has computed it
    */
   const lightness = (colour) => {
-    const [red, green, blue, alpha = 1] = colour.match(/^rgba?\((.*)\)$/)?.[1].split(",").map(Number) ?? [];
+    const [red, green, blue, alpha = 1] =
+      colour
+        .match(/^rgba?\((.*)\)$/)?.[1]
+        .split(",")
+        .map(Number) ?? [];
     return alpha > 0.6 ? (0.3 * red + 0.59 * green + 0.11 * blue) / 255 : NaN;
   };
 
