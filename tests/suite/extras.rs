@@ -240,7 +240,7 @@ fn mermaid_is_published_and_loaded_only_for_a_diagram() {
 #[test]
 fn a_site_for_material_keeps_its_palette_and_starts_in_the_scheme_that_its_styles_know() {
     let page = |settings: &str| {
-        let book = TestBook::empty().file("mkdocs.yml", format!("site_name: T\n{settings}")).file("docs/a.css", "");
+        let book = TestBook::bare().file("mkdocs.yml", format!("site_name: T\n{settings}")).file("docs/a.css", "");
         let book = book.file("docs/index.md", "---\nhide: [toc]\n---\n## Part\n");
         book.run(&["build"]).expect(0);
         book.read("book/index.html")

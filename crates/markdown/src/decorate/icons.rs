@@ -32,7 +32,7 @@ enum Meaning<'a> {
 }
 
 pub(super) fn replace(items: &mut Vec<Item<'_>>, page: &Mapped, own: &Own, diagnostics: &mut Vec<Diagnostic>) {
-    let mut changes = Vec::new();
+    let (mut changes, mut unknown) = (Vec::new(), 0);
     for (index, text) in prose::texts(items) {
         let mut is_alone = None;
         for Code { range, name, meaning, attributes } in codes(text, own) {
@@ -42,7 +42,9 @@ pub(super) fn replace(items: &mut Vec<Item<'_>>, page: &Mapped, own: &Own, diagn
                     let is_alone = *is_alone.get_or_insert_with(|| fills_link_or_cell(items, index, text, own));
                     prose::html(icon(svg, attributes, is_alone.then_some(name)))
                 }
+                Meaning::Unknown if unknown == suggest::PER_PAGE => continue,
                 Meaning::Unknown => {
+                    unknown += 1;
                     let span = page.span(items[index].range.clone()).narrow_to(name);
                     let meant = suggest::closest(name, bundled::icons_near(name));
                     let problem = Diagnostic::new(&ICON, span, format!("there is no icon `{name}`"));

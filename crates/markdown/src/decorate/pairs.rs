@@ -52,6 +52,24 @@ fn unstrike_single_tildes(items: &mut [Item<'_>], source: &str, is_python: bool)
     }
 }
 
+/// Where a page's source has a sign. The text of its items no longer shows which were escaped.
+struct Written {
+    all: Vec<usize>,
+    escaped: Vec<usize>,
+}
+
+impl Written {
+    fn of(sign: u8, source: &str) -> Self {
+        let all: Vec<usize> = memchr::memchr_iter(sign, source.as_bytes()).collect();
+        Self { escaped: all.iter().copied().filter(|at| source[..*at].ends_with('\\')).collect(), all }
+    }
+}
+
+fn within<'p>(places: &'p [usize], range: &Range<usize>) -> &'p [usize] {
+    let [start, end] = [range.start, range.end].map(|edge| places.partition_point(|at| *at < edge));
+    places.get(start..end).unwrap_or_default()
+}
+
 impl Pair {
     fn is_single(self) -> bool {
         self.sign.len() == 1
@@ -62,13 +80,14 @@ impl Pair {
         if !prose::texts(items).any(|(_, text)| text.contains(self.sign)) {
             return found;
         }
+        let written = Written::of(self.sign.as_bytes()[0], source);
         // The sign that is open at this depth of inline markup, and those outside it.
         let (mut opener, mut outer): (Option<Place>, Vec<Option<Place>>) = (None, Vec::new());
         let mut texts = prose::texts(items).peekable();
         for (index, item) in items.iter().enumerate() {
             if let Some((_, text)) = texts.next_if(|(at, _)| *at == index) {
                 let mut done = 0;
-                for range in self.signs(text, &source[item.range.clone()], &source[..item.range.start]) {
+                for range in self.signs(text, &item.range, &written) {
                     opener.take_if(|_| self.is_single() && text[done..range.start].contains(char::is_whitespace));
                     done = range.end;
                     let before = text[..range.start].chars().next_back().unwrap_or_else(|| beside(items, index, false));
@@ -93,17 +112,16 @@ impl Pair {
         found
     }
 
-    /// The runs of this sign, and no longer ones, that the author has not escaped. `written` is the text's source.
-    fn signs(self, text: &str, written: &str, before: &str) -> Vec<Range<usize>> {
-        let sign = self.sign.as_bytes()[0];
-        let is_escaped = |at: usize| if at == 0 { before } else { &written[..at] }.ends_with('\\');
-        let escapes: Vec<bool> = memchr::memchr_iter(sign, written.as_bytes()).map(is_escaped).collect();
-        let places: Vec<usize> = memchr::memchr_iter(sign, text.as_bytes()).collect();
-        // Where the text is only a part of its source, there is no telling which sign was escaped.
-        let (is_whole, has_escapes) = (escapes.len() == places.len(), escapes.contains(&true));
-        let plain = places.iter().enumerate().filter(|(nth, _)| if is_whole { !escapes[*nth] } else { !has_escapes });
-        let plain: Vec<usize> = plain.map(|(_, at)| *at).collect();
-        let runs = plain.chunk_by(|at, next| at + 1 == *next).filter(|run| run.len() == self.sign.len());
+    /// The runs of this sign, and no longer ones, that the author has not escaped.
+    fn signs(self, text: &str, source: &Range<usize>, written: &Written) -> Vec<Range<usize>> {
+        let mut places: Vec<usize> = memchr::memchr_iter(self.sign.as_bytes()[0], text.as_bytes()).collect();
+        let (all, escaped) = (within(&written.all, source), within(&written.escaped, source));
+        if !escaped.is_empty() {
+            // Where the text is only a part of its source, there is no telling which sign was escaped.
+            let (is_whole, mut all) = (all.len() == places.len(), all.iter());
+            places.retain(|_| is_whole && all.next().is_some_and(|at| escaped.binary_search(at).is_err()));
+        }
+        let runs = places.chunk_by(|at, next| at + 1 == *next).filter(|run| run.len() == self.sign.len());
         runs.map(|run| run[0]..run[0] + run.len()).collect()
     }
 
