@@ -22,7 +22,8 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 MKDOCS = """site_name: T
 plugins: [macros, autorefs]
 markdown_extensions: [abbr, admonition, attr_list, md_in_html, pymdownx.arithmatex,
-  pymdownx.blocks.tab, pymdownx.emoji, pymdownx.keys, pymdownx.snippets]
+  pymdownx.blocks.tab, pymdownx.emoji, pymdownx.keys, pymdownx.snippets,
+  pymdownx.caret, pymdownx.mark, pymdownx.smartsymbols, pymdownx.tilde]
 """
 MEMORY = 4 << 30
 # Linear cost gives 4, and quadratic 16.
@@ -196,6 +197,12 @@ CASES: dict[str, Case] = {
     "keys and icons": mkdocs("++a+ :b: :c"),
     "abbreviations": mkdocs("*[A§]: b\n\nA§ text\n\n"),
     "indented fences": mkdocs("        ```a\n        b\n"),
+    "icons": page(":material-server: :material-no§: "),
+    "pairs of signs": mkdocs("==a== x^2^ \\^ H~2~O ~ 1/2 --> "),
+    "dollars": mkdocs("$a/$b $x$ "),
+    "captions": page("a\n/// figure-caption\nb\n///\n\n"),
+    "annotated prose": page("a (1)\n{ .annotate }\n\n1. b\n\n"),
+    "numbered lines": page("a\n", '```python linenums="1" hl_lines="2-9"\n', "```"),
     "annotations": mkdocs("```bash\na # (1)!\n```\n\n1. b\n\n"),
     "failed macros": mkdocs("{{ own§() }}\n"),
     "long line of code": page("x = [1, 'a'] + ", "```python\n", "\n```"),

@@ -54,7 +54,11 @@ def main() -> None:
     )
     # These crates are not linked, but the icons and Mermaid are taken out of them.
     tree += cargo(
-        "tree", "--package=gresbook-bundled", "--edges=build", "--depth=1", "--prefix=none"
+        "tree",
+        "--package=gresbook-bundled",
+        "--edges=build",
+        "--depth=1",
+        "--prefix=none",
     )
     linked = {" ".join(line.split()[:2]) for line in tree.splitlines()}
     crates_by_notice: defaultdict[str, list[str]] = defaultdict(list)

@@ -71,10 +71,9 @@ impl Symbols {
         let is_apart = if typed.starts_with(is_word) {
             // No part of a date, a path or a version.
             let goes_on = |text: &str| text.starts_with(is_word);
-            !before.ends_with(|c| is_word(c) || "/.,:".contains(c))
-                && !(goes_on(after)
-                    || after.starts_with('/')
-                    || after.strip_prefix(['.', ',', ':']).is_some_and(goes_on))
+            let is_joined =
+                goes_on(after) || after.starts_with('/') || after.strip_prefix(['.', ',', ':']).is_some_and(goes_on);
+            !(is_joined || before.ends_with(|c| is_word(c) || "/.,:".contains(c)))
         } else {
             !(typed.starts_with('-') && before.ends_with('-') || typed.ends_with("--") && after.starts_with('-'))
         };
