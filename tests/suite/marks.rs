@@ -31,7 +31,7 @@ fn only_an_example_with_no_assumption_is_checked_against_its_cluster() {
     assert_marks(
         oak(),
         &[
-            (&job("module load cuda/12.4.1\nsrun -n $SLURM_NTASKS ./a $INPUT"), full),
+            (&job("#SBATCH -n 1\nmodule load cuda/12.4.1\nsrun -n $SLURM_NTASKS ./a $INPUT"), full),
             (&job("#SBATCH -A <account> -t <time>\nmodule load <name>"), full),
             (&job("#SBATCH --mail-user=your_name@example.org"), full),
             (&job("#SBATCH -t HH:MM:SS"), &part("the values that you fill in")),

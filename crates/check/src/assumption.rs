@@ -176,7 +176,11 @@ impl Reason {
             _ if self.missing_fact().is_none() => false,
             // What a job gets decides whether it has a GPU, and which.
             Self::Slurm(Unknown::Partitions) => Subject::of(rule) != Some(Subject::Modules),
-            Self::Slurm(Unknown::Nodes(Hardware::Gpus)) if *rule == rules::slurm::NO_GPU => true,
+            Self::Slurm(Unknown::Nodes(Hardware::Gpus))
+                if *rule == rules::slurm::NO_GPU || *rule == rules::cuda::OTHER_VENDOR =>
+            {
+                true
+            }
             Self::Slurm(unknown) => hides(unknown),
             Self::Driver => *rule == rules::cuda::DRIVER,
             // A module's release comes from the list too.

@@ -13,6 +13,7 @@ use data::{ClusterData, Database};
 use rustc_hash::FxHashMap;
 use slurm::Verdict;
 
+use crate::across;
 use crate::assumption::{Assumption, Reason, Subject};
 use crate::checks::Checker;
 use crate::closest::closest;
@@ -22,6 +23,8 @@ use crate::script::{Excuse, Script};
 
 /// Judges a page's examples, and tells each what those before it leave behind.
 pub fn judge_in_order<'a>(examples: impl Iterator<Item = &'a mut Example>, database: &Database) -> Vec<Judgement> {
+    let mut examples = Vec::from_iter(examples);
+    across::relate(&mut examples, database);
     let mut earlier = Earlier::default();
     let judge_next = |example: &mut Example| {
         example.earlier = earlier;
@@ -29,7 +32,7 @@ pub fn judge_in_order<'a>(examples: impl Iterator<Item = &'a mut Example>, datab
         earlier = judgement.leaves;
         judgement
     };
-    examples.map(judge_next).collect()
+    examples.into_iter().map(judge_next).collect()
 }
 
 /// Everything that is wrong with an example, and all that is not known of it. It depends on nothing but its arguments.

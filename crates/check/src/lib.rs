@@ -4,6 +4,7 @@
 //! typed steps and the [`Assumption`]s of that reading. `checks` follows the steps, and `judge` picks the cluster and
 //! applies the page's marks. The [`Judgement`] is all that marks, `lint` and the test runners know of an example.
 
+mod across;
 mod assumption;
 mod checks;
 mod closest;
@@ -16,6 +17,7 @@ pub mod placeholders;
 mod script;
 pub mod shell;
 mod summaries;
+mod vocabulary;
 
 pub use assumption::{Assumption, Reason, Subject};
 pub use checks::{GPU_PROGRAMS, diagnostic};

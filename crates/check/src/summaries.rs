@@ -37,7 +37,8 @@ pub fn excuse_macros(diagnostics: &mut Vec<Diagnostic>) {
 pub fn fold_site_options(diagnostics: &mut Vec<Diagnostic>) {
     let option = |problem: &Diagnostic| {
         let is_doubt = problem.rule == rules::slurm::of(slurm::FaultKind::UnknownOption) && !problem.is_error();
-        is_doubt.then(|| problem.span.text().split('=').next().map(str::to_owned)).flatten()
+        // One with a repair is a slip, however often it is made.
+        (is_doubt && problem.fix.is_none()).then(|| problem.span.text().split('=').next().map(str::to_owned)).flatten()
     };
     let mut uses = BTreeMap::<String, usize>::new();
     for name in diagnostics.iter().filter_map(option) {

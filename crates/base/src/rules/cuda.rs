@@ -1,4 +1,4 @@
-//! CUDA releases that do not suit a job's GPUs.
+//! CUDA releases, targets and tools that do not suit a job's GPUs.
 
 rules! {
     /// A job loads a CUDA release from before its GPU, such as 11.7 on an H100. It is a warning if the job may also get
@@ -15,5 +15,9 @@ rules! {
     DRIVER = Error "cuda/driver";
     /// `nvcc` is given a target that is misspelt, or that the loaded release lacks, such as `sm_35` in CUDA 12. Or a job
     /// runs what `nvcc` has built, and that holds no code for its GPU, which is a warning if it may also get one that suits.
+    /// The same holds for a program that is built for AMD's GPUs with `--offload-arch`.
     TARGET = Error "cuda/target";
+    /// A job runs one vendor's tool, or a program that was built for its GPUs, on another's: `nvidia-smi` on an MI250X. It
+    /// is a warning if the job may also get a GPU that suits.
+    OTHER_VENDOR = Error "cuda/other-vendor";
 }

@@ -9,6 +9,8 @@ rules! {
     NO_DATE = Warning "markup/no-date";
     /// A code fence is never closed, so it swallows the text after it.
     UNCLOSED_FENCE = Warning "markup/unclosed-fence";
+    /// A script's `#!` or `#SBATCH` line stands outside any block of code, so the script is shown as prose and not checked.
+    SCRIPT_AS_PROSE = Warning "markup/script-as-prose";
     /// A comment is never closed, so the text after it is not published.
     UNCLOSED_COMMENT = Warning "markup/unclosed-comment";
     /// An admonition's type is a near miss of a known one, such as `warnign`. Any other name is allowed.

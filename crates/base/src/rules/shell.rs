@@ -13,6 +13,9 @@ rules! {
     TYPOGRAPHIC_DASH = Error "shell/typographic-dash";
     /// An argument is put in curly quotes, which the shell passes on as text.
     TYPOGRAPHIC_QUOTE = Warning "shell/typographic-quote";
+    /// A command holds a character that cannot be seen, such as a soft hyphen. It is a warning in running text, in a
+    /// block that is not labelled as shell, and for a no-break space between words.
+    INVISIBLE_CHARACTER = Error "shell/invisible-character";
     /// A script runs a common command without an argument that it must have, such as `srun` with no program.
     MISSING_ARGUMENT = Error "shell/missing-argument";
 }

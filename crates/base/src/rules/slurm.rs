@@ -11,8 +11,25 @@ rules! {
     /// only names a partition or feature of GPU nodes, as one that compiles there may, or runs what `nvcc` has built,
     /// and in `lint`, since `sbatch` may be given more options.
     NO_GPU = Error "slurm/no-gpu";
-    /// An `srun` in a page's job script asks for more nodes or GPUs than the job has.
+    /// An `srun` asks for more nodes, GPUs, CPUs or memory than its job has. It is a warning where the job may get more
+    /// than it asks for, as when the database does not say whether its partition gives whole nodes, and in `lint`.
     STEP_LIMIT = Error "slurm/step-limit";
+    /// `mpirun` starts more processes than its job has tasks, or `torchrun` or `deepspeed` more than it has GPUs or nodes.
+    TOO_MANY_PROCESSES = Warning "slurm/too-many-processes";
+    /// A comment beside an option, or on the line above it, gives another figure than the option.
+    STALE_COMMENT = Warning "slurm/stale-comment";
+    /// The sentence that introduces a request gives other nodes, tasks, CPUs, GPUs, memory or time, or names another
+    /// partition or GPU.
+    PROSE_DISAGREES = Warning "slurm/prose-disagrees";
+    /// A `SLURM_*` variable is a slip for one of Slurm's, or a page's job script uses one without the option that sets
+    /// it. A site's own name, such as `SLURM_TMPDIR`, is left alone.
+    UNSET_VARIABLE = Warning "slurm/unset-variable";
+    /// A job script's command holds a pattern such as `%j`, which only options such as `--output` expand.
+    FILENAME_PATTERN = Warning "slurm/filename-pattern";
+    /// A page gives a job script one name, and then submits a file that it names nowhere else.
+    SCRIPT_NAME = Warning "slurm/script-name";
+    /// `sacct`, `sstat`, `squeue` or `sinfo` is asked for a field that it lacks in the cluster's release.
+    UNKNOWN_FIELD = Error "slurm/unknown-field";
     /// `srun` runs inside another `srun`, and waits for ever unless the outer one leaves enough of the job free.
     NESTED_SRUN = Warning "slurm/nested-srun";
     /// An example is marked `rejected`, but Slurm would run it.

@@ -1,17 +1,16 @@
-//! What a job has won, and whether that is enough for the programs and steps that run in it.
+//! What a job has won, and whether that is enough for the programs that run in it.
 
 use base::diagnostic::Severity;
 use base::files::file_name;
-use base::rules::slurm::{NO_GPU, STEP_LIMIT};
+use base::rules::slurm::NO_GPU;
 use base::source::Span;
-use base::text::count;
 use slurm::{
     Cluster, Component, Hardware, Job, JobOption, NodeGroup, OptionName as Opt, Request, UNKNOWN, Unknown, Word,
 };
 
 use super::checker::{Checker, ShellState};
 use crate::assumption::Reason;
-use crate::script::{Code, NO_CLUSTER, Submission, option, options};
+use crate::script::{Amounts, Code, Submission, options};
 
 /// Programs that are of no use without a GPU.
 pub const GPU_PROGRAMS: &[&str] = &["nvidia-smi", "rocm-smi", "amd-smi", "nvtop", "nvaccelinfo", "deviceQuery"];
@@ -29,15 +28,25 @@ pub(super) struct Allocation {
     /// The option that asks for GPUs.
     pub(super) gpu_option: Option<Span>,
     /// Only a whole request with one component has these.
-    bounds: Option<Bounds>,
+    pub(super) bounds: Option<Bounds>,
+    /// What its request says, which needs no cluster.
+    pub(super) asked: Amounts,
+    /// That request, if it is in view.
+    pub(super) place: Option<Span>,
+}
+
+impl Allocation {
+    pub(super) fn is_certain(&self) -> bool {
+        self.bounds.as_ref().is_some_and(|bounds| bounds.is_certain)
+    }
 }
 
 /// The most that a job has.
-struct Bounds {
+pub(super) struct Bounds {
     /// The request, or the option of it that was found to want a GPU.
     place: Span,
-    nodes: Option<u64>,
-    gpus: Option<u64>,
+    pub(super) nodes: Option<u64>,
+    pub(super) gpus: Option<u64>,
     /// Whether no placeholder, plug-in or further option can change them.
     is_certain: bool,
 }
@@ -55,7 +64,7 @@ impl Checker<'_> {
         let gpu_option = gpu_option(request).map(|option| code.mapped.span(option.span.clone()));
         let is_whole = !request.fragment;
         let ([component], [job], true) = (&request.components[..], &jobs[..], is_whole) else {
-            return Allocation { jobs, is_whole, gpu_option, bounds: None };
+            return Allocation { jobs, is_whole, gpu_option, ..Allocation::default() };
         };
         let has = |names: &[Opt]| names.iter().any(|name| component.get(*name).is_some());
         let has_fixed_nodes = match component.get(Opt::Nodes) {
@@ -89,7 +98,7 @@ impl Checker<'_> {
             bounds.place = problem.span.clone();
             self.report_as(false, problem);
         }
-        Allocation { jobs, is_whole, gpu_option, bounds: Some(bounds) }
+        Allocation { jobs, is_whole, gpu_option, bounds: Some(bounds), ..Allocation::default() }
     }
 
     /// Checks a command that may be of no use without a GPU.
@@ -124,30 +133,9 @@ impl Checker<'_> {
             self.report_as(is_certain, problem.help("add `--gres=gpu:1`"));
         }
     }
-
-    /// Checks that a job script's step asks for no more nodes or GPUs than the job has.
-    pub(super) fn step_size(&mut self, code: &Code, request: &Request, shell: &ShellState) {
-        let Some(bounds) = shell.allocation.bounds.as_ref().filter(|bounds| bounds.is_certain) else { return };
-        let (node_option, gpu_option) = (option(request, Opt::Nodes), gpu_option(request));
-        if shell.is_conditional || !node_option.map_or(gpu_option.is_some(), is_number) {
-            return;
-        }
-        let Some(least) = slurm::admit(&NO_CLUSTER, None, request).jobs.pop() else { return };
-        let sizes =
-            [(node_option, least.nodes(), bounds.nodes, "node"), (gpu_option, least.gpus(), bounds.gpus, "GPU")];
-        for (option, asked, held, unit) in sizes {
-            if let (Some(option), Some(held)) = (option, held)
-                && asked > held
-            {
-                let message = format!("this step asks for {}, but its job has {held}", count(asked as usize, unit));
-                let problem = code.fault(&STEP_LIMIT, option.span.clone(), message);
-                return self.report(problem.related(bounds.place.clone(), "the job's request"));
-            }
-        }
-    }
 }
 
-fn gpu_option(request: &Request) -> Option<&JobOption> {
+pub(super) fn gpu_option(request: &Request) -> Option<&JobOption> {
     options(request).rfind(|option| option.name == Opt::Gres || option.name.as_str().starts_with("gpus"))
 }
 

@@ -14,6 +14,7 @@ use crate::example::Example;
 use crate::judgement::Judgement;
 use crate::modules::State;
 use crate::script::{Action, Code, Script, Sequence, Step, Style};
+use crate::vocabulary::TOOLS;
 
 pub(crate) struct Checker<'a> {
     pub(super) database: &'a Database,
@@ -22,6 +23,7 @@ pub(crate) struct Checker<'a> {
     pub(super) reader: Option<&'a Reader>,
     /// False for a script file, which is exactly what `sbatch` reads.
     pub(super) in_page: bool,
+    pub(super) example: Option<&'a Example>,
     /// Whether an earlier example has added a module tree.
     pub(super) has_earlier_tree: bool,
     pub(super) found: Judgement,
@@ -38,6 +40,8 @@ pub(super) struct ShellState {
     pub(super) has_newer_driver: bool,
     /// The programs that `nvcc` has built, by file name, each with its targets. With none, it may run on any GPU.
     pub(super) built: FxHashMap<String, Vec<Target>>,
+    /// The same for AMD's targets, where they are known.
+    pub(super) built_for_amd: FxHashMap<String, Vec<String>>,
     /// Whether the present command may never run, or is free to fail.
     pub(super) is_conditional: bool,
 }
@@ -46,12 +50,17 @@ impl<'a> Checker<'a> {
     pub(crate) fn for_file(database: &'a Database, cluster: Option<&'a ClusterData>, reader: Option<&str>) -> Self {
         let found = Judgement { cluster: cluster.map(|cluster| cluster.name.clone()), ..Judgement::default() };
         let reader = cluster.zip(reader).and_then(|(cluster, name)| cluster.slurm.reader(name));
-        Self { database, cluster, reader, in_page: false, has_earlier_tree: false, found }
+        Self { database, cluster, reader, in_page: false, example: None, has_earlier_tree: false, found }
     }
 
-    pub(crate) fn for_example(database: &'a Database, cluster: Option<&'a ClusterData>, example: &Example) -> Self {
+    pub(crate) fn for_example(database: &'a Database, cluster: Option<&'a ClusterData>, example: &'a Example) -> Self {
         let has_earlier_tree = example.earlier.module_tree;
-        Self { in_page: true, has_earlier_tree, ..Self::for_file(database, cluster, example.reader()) }
+        Self {
+            in_page: true,
+            example: Some(example),
+            has_earlier_tree,
+            ..Self::for_file(database, cluster, example.reader())
+        }
     }
 
     /// Every fault of a script, whether or not its page means it.
@@ -59,6 +68,10 @@ impl<'a> Checker<'a> {
         let Script { sequences, assumptions, placeholders, unlisted_accounts, leaves, .. } = script;
         self.found.assumptions = assumptions;
         sequences.iter().for_each(|sequence| self.sequence(sequence));
+        if let Some(example) = self.example {
+            self.sentence(example, &sequences);
+            example.misnamed.iter().for_each(|names| self.misnamed(names));
+        }
         Judgement { placeholders, unlisted_accounts, leaves, ..self.found }
     }
 
@@ -70,14 +83,25 @@ impl<'a> Checker<'a> {
             has_unchecked_toolkits: false,
             has_newer_driver: sequence.has_newer_driver,
             built: FxHashMap::default(),
+            built_for_amd: FxHashMap::default(),
             is_conditional: false,
         };
         shell.modules.may_have_more = sequence.may_have_modules;
         self.found.checked.extend((sequence.style == Style::Script).then_some(Subject::Shell));
         for stretch in &sequence.stretches {
             self.shell_faults(stretch, sequence.style);
-            stretch.steps.iter().for_each(|step| self.step(&stretch.code, step, &mut shell));
+            self.invisible_characters(stretch, sequence.style);
+            for step in &stretch.steps {
+                self.step(&stretch.code, step, &mut shell);
+                // `lint` says of directives only what the browser's checker does.
+                if let Some(submission) = step.action.submission().filter(|_| self.in_page) {
+                    self.comments(stretch, &submission.request);
+                    self.equals_for_hyphen(&stretch.code, &submission.request);
+                }
+            }
+            self.patterns(stretch);
         }
+        self.variables(sequence);
         self.settle_modules(&mut shell);
     }
 
@@ -95,7 +119,11 @@ impl<'a> Checker<'a> {
                 }
             }
             Action::Launch(launch) => self.launch(code, launch, words, shell),
-            Action::Query(request) => self.query(code, request, &words[0]),
+            Action::Query(request) => {
+                self.query(code, request, &words[0]);
+                self.started(code, words, shell);
+            }
+            Action::Slip(slip) => self.slip(code, *slip),
             Action::Module(call) => self.module(code, call, words, shell),
             Action::ModuleMention => self.module_mention(code),
             Action::AddModuleTree => shell.modules.has_own_tree = true,
@@ -117,8 +145,15 @@ impl<'a> Checker<'a> {
 
     /// Holds a program against the allocation that it runs in, whether the shell or Slurm starts it.
     pub(super) fn started(&mut self, code: &Code, words: &[Word], shell: &mut ShellState) {
+        let name = file_name(&words[0].text);
+        if let Some(tool) = TOOLS.iter().find(|tool| **tool == name) {
+            return self.tool(code, tool, words);
+        }
         self.gpu_program(code, words, shell);
-        if file_name(&words[0].text) == "nvcc" {
+        self.vendor_program(code, &words[0], shell);
+        self.launcher(code, words, shell);
+        self.amd_build(code, words, shell);
+        if name == "nvcc" {
             self.nvcc(code, words, shell);
         } else {
             self.built_program(code, &words[0], shell);

@@ -15,6 +15,9 @@ impl Checker<'_> {
             return;
         }
         let mut allocation = self.submit(&launch.submission, code);
+        if let Some(program) = words.get(launch.read_by_slurm).filter(|_| !launch.is_wrapper) {
+            self.option_as_program(code, program);
+        }
         if request.command == Command::Srun && !request.is_query() {
             self.srun(code, launch, words, shell);
         }
@@ -60,8 +63,8 @@ impl Checker<'_> {
             let place = words[0].span.start..words[words.len() - 1].span.end;
             self.report(code.fault(&MISSING_ARGUMENT, place, "`srun` is given no program to run"));
         }
-        if launch.is_in_job && !has_any(request, &[Opt::Jobid]) {
-            self.step_size(code, request, shell);
+        if launch.submission.form == Form::Step && !has_any(request, &[Opt::Jobid]) {
+            self.step_size(code, launch, shell);
         }
     }
 }

@@ -16,7 +16,7 @@ use super::allocation::Allocation;
 use super::checker::Checker;
 use crate::assumption::{Reason, Subject};
 use crate::judgement::{Ruling, put_in_doubt};
-use crate::script::{Code, Form, NO_CLUSTER, Submission, option, options};
+use crate::script::{Amounts, Code, Form, NO_CLUSTER, Submission, option, options};
 
 /// Enough to show what forbids a request, without burying the message.
 const MOST_FACTS: usize = 3;
@@ -96,7 +96,9 @@ impl<'a> Checker<'a> {
         let is_whole = !request.fragment;
         self.found.submissions.push(Ruling { request: request.clone(), is_whole, verdict, jobs: jobs.clone() });
         let here = cluster.filter(|cluster| self.is_chosen(cluster));
-        here.map_or_else(Allocation::default, |cluster| self.allocate(submission, jobs, code, &cluster.slurm))
+        let won =
+            here.map_or_else(Allocation::default, |cluster| self.allocate(submission, jobs, code, &cluster.slurm));
+        Allocation { asked: Amounts::of(request), place: Some(code.mapped.span(place.clone())), ..won }
     }
 
     pub(super) fn missing_shebang(&mut self, code: &Code) {

@@ -4,7 +4,7 @@ use base::mapped::line_around;
 use base::rules::shell::{CONTINUATION, HERE_DOCUMENT, MISSING_ARGUMENT, SYNTAX, TYPOGRAPHIC_DASH, TYPOGRAPHIC_QUOTE};
 use slurm::Word;
 
-use crate::shell::syntax::{Fault, FaultKind};
+use crate::shell::syntax::{Fault, FaultKind, Syntax};
 use crate::shell::wrong_dashes;
 
 use super::checker::Checker;
@@ -18,7 +18,7 @@ const SLURM_TOOLS: &[&str] =
 
 impl Checker<'_> {
     pub(super) fn shell_faults(&mut self, stretch: &Stretch, style: Style) {
-        let Stretch { code, faults, is_abridged, .. } = stretch;
+        let Stretch { code, syntax: Syntax { faults, .. }, is_abridged, .. } = stretch;
         if faults.is_empty() || matches!(style, Style::Unlabelled | Style::Inline) {
             return;
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use base::mapped::Mapped;
+use base::mapped::{Mapped, line_around};
 use base::source::Span;
 use markdown::{CodeBlock, Document, Item, Marks, Node};
 use pulldown_cmark::{Event, Tag, TagEnd};
@@ -10,7 +10,7 @@ use slurm::is_directive;
 
 use super::inline::{self, Topic};
 use super::setting::{self, Notes, Table};
-use super::{Content, Earlier, Example, Said, Surroundings, WrittenFor};
+use super::{Content, Earlier, Example, Said, Slip, Surroundings, WrittenFor, slips};
 use crate::placeholders;
 use crate::shell::session::{self, Label};
 use crate::shell::{Complaint, syntax};
@@ -31,6 +31,8 @@ pub fn find(
         ["Slurm", "SLURM", "SBATCH", "sbatch", "srun", "salloc"].iter().any(|word| source.contains(word));
     let (mut surroundings, mut examples) = (Surroundings::new(named_cluster), Vec::new());
     let (mut passage, mut table, mut notes) = (0..0, Table::default(), Notes::default());
+    // A script that stands in prose is reported at its first line alone.
+    let mut is_in_stray_script = false;
     for (index, item) in document.items.iter().enumerate() {
         surroundings.advance(&document.items[index..]);
         let near = |offset: usize| {
@@ -53,12 +55,15 @@ pub fn find(
                 marks,
                 clues,
                 passage: None,
+                lead: None,
                 output: None,
                 shown_failure: None,
                 said: Said::Nothing,
                 written_for: WrittenFor::Slurm,
                 is_generated: false,
                 earlier: Earlier::default(),
+                submitted_with: Vec::new(),
+                misnamed: None,
             }
         };
         let mention = |words: &str, from: usize, content| {
@@ -66,19 +71,35 @@ pub fn find(
             let passage = Some(document.text.span(near(item.range.start + from)));
             (index, Example { passage, ..example(content, text, &Marks::default()) })
         };
+        let slips = |text: &str, is_code| {
+            let found = slips::find(text, is_code, page_mentions_slurm).into_iter();
+            Vec::from_iter(found.map(|(range, slip)| mention(&text[range.clone()], range.start, Content::Slip(slip))))
+        };
         match &item.node {
             Node::Markdown(Event::Start(Tag::Paragraph | Tag::Table(_) | Tag::Item | Tag::Heading { .. })) => {
                 passage = item.range.clone();
             }
             Node::Markdown(Event::Code(code)) => {
                 let code = code.strip_prefix("$ ").unwrap_or(code);
-                examples.extend(inline::content_of(code, topic()).map(|content| mention(code, 0, content)));
+                match inline::content_of(code, topic()) {
+                    Some(content) => examples.push(mention(code, 0, content)),
+                    None => examples.extend(slips(code, true)),
+                }
             }
             Node::Markdown(Event::Text(prose)) => {
+                if !is_in_stray_script
+                    && prose.starts_with(['#', '!', 'S'])
+                    && is_stray_script(source, item.range.start)
+                {
+                    is_in_stray_script = true;
+                    examples.push(mention(prose, 0, Content::Slip(Slip::ScriptLine)));
+                }
+                examples.extend(slips(prose, false));
                 let found = inline::mentions(prose, topic());
                 examples.extend(found.map(|(range, content)| mention(&prose[range.clone()], range.start, content)));
             }
             Node::Code(block) => {
+                is_in_stray_script = false;
                 let Some(content) = content_of(block) else { continue };
                 let next = next_block(&document.items[index + 1..]);
                 let mut found = Example {
@@ -90,7 +111,10 @@ pub fn find(
                     ..example(content, block.code.clone(), &block.marks)
                 };
                 let setting = setting::of_block(document, index, &found, &notes);
+                let lead = Some(setting.before).filter(|before| setting.is_first && !before.is_empty());
+                let lead = lead.and_then(|before| document.text.exact_span(placeholders::guess::place(source, before)));
                 (found.said, found.written_for) = (setting.said(), setting::written_for(&found, &setting));
+                found.lead = lead;
                 examples.push((index, found));
             }
             _ => {}
@@ -99,6 +123,13 @@ pub fn find(
         notes.advance(item);
     }
     examples
+}
+
+/// Whether the text at an offset starts a line that belongs in a script. Some dialects take its `#` for a heading's.
+fn is_stray_script(source: &str, offset: usize) -> bool {
+    let before = source.get(..offset).unwrap_or_default().trim_end_matches(['#', ' ']);
+    let line = || source[line_around(source, offset)].trim_start();
+    (before.is_empty() || before.ends_with('\n')) && line().starts_with('#') && slips::is_script_line(line())
 }
 
 /// Words that stand somewhere in a range of the page. Escapes and line ends can make them differ from their source.

@@ -5,8 +5,10 @@ use std::ops::Range;
 use slurm::{Cluster, Command, Mode, OptionName, Request, Word};
 
 use super::Content;
+use super::slips::is_bare_letter;
 use super::wording::{Schedulers, is_verdict};
 use crate::shell::{REQUESTS, is_dash, wrong_dashes};
+use crate::vocabulary::{self, TOOLS};
 
 /// How the names of options start that only Slurm has, so that a slip in one is still known as Slurm's.
 #[rustfmt::skip]
@@ -16,6 +18,9 @@ const SLURM_ONLY: &[&str] = &[
 ];
 /// Slurm's options for resources that other programs have too.
 const SHARED_OPTIONS: &[&str] = &["time", "mem", "nodes", "gpus", "constraint", "account", "array", "licenses"];
+
+/// Options that Slurm has dropped, and that old tables still list.
+const RETIRED: &[&str] = &["workdir", "share", "shared", "checkpoint", "checkpoint-dir", "restart-dir"];
 
 /// What the text round a mention is about.
 #[derive(Clone, Copy)]
@@ -27,6 +32,18 @@ pub(super) struct Topic<'a> {
 }
 
 impl Topic<'_> {
+    /// Whether a mention stands in a column of Slurm's options, and is a long option that none of its commands has.
+    fn lists_unknown(self, word: &str) -> bool {
+        let Some(heading) = self.table.and_then(|(header, column)| header.get(column)) else { return false };
+        let Some(name) = option_name(word).filter(|_| word.starts_with("--")) else { return false };
+        let has_it = |tool: &&'static str| vocabulary::list(tool, "options").iter().any(|it| it.text.starts_with(name));
+        let is_among_slurms = || self.passage.split(['`', '|', ' ']).any(is_slurm_only);
+        (matches!(Schedulers::named_in(heading), Schedulers { slurm: true, other: false })
+            || (RETIRED.contains(&name) && is_among_slurms()))
+            && OptionName::parse(name).is_none()
+            && !TOOLS.iter().any(has_it)
+    }
+
     /// Whether a mention is not to be read as Slurm's: its column is another scheduler's, or is headed "Wrong". Beside
     /// another scheduler's name, only an option that Slurm alone has, spelt rightly, still is.
     fn disowns(self, code: &str) -> bool {
@@ -49,7 +66,7 @@ pub(super) fn content_of(code: &str, topic: Topic) -> Option<Content> {
     let has_arguments = first.len() < code.trim().len();
     if first.starts_with(is_dash) && is_slurm_options(code, topic) {
         Some(Content::InlineOptions)
-    } else if (first.starts_with(is_dash) && topic.disowns(code)) || is_about_directives(code) {
+    } else if (first.starts_with(is_dash) && topic.disowns(code)) || is_about_directives(code) || is_bare_letter(code) {
         None
     } else if (has_arguments || first == "salloc") && REQUESTS.contains(&first) {
         Some(Content::InlineCommand)
@@ -97,7 +114,11 @@ fn option_name(word: &str) -> Option<&str> {
 }
 
 fn is_slurm_only(word: &str) -> bool {
-    option_name(word).is_some_and(|name| SLURM_ONLY.iter().any(|start| name.starts_with(start)))
+    let is_listed = |name: &str| SLURM_ONLY.iter().any(|start| name.starts_with(start));
+    // `--mail=user=…` has an equals sign for a hyphen.
+    let mended = || Some(word.replacen('=', "-", 1)).filter(|mended| mended.contains('='));
+    let is_mendable = || mended().is_some_and(|mended| option_name(&mended).and_then(OptionName::parse).is_some());
+    option_name(word).is_some_and(|name| is_listed(name) || is_mendable())
 }
 
 fn is_slurm_options(code: &str, topic: Topic) -> bool {
@@ -122,7 +143,7 @@ fn is_slurm_options(code: &str, topic: Topic) -> bool {
         Request::from_words(Command::Sbatch, &words, &Cluster::default(), Mode::default()).findings.is_empty()
     };
     let is_slurms = match words[..] {
-        _ if words.iter().copied().any(is_slurm_only) => true,
+        _ if words.iter().copied().any(is_slurm_only) || topic.lists_unknown(words[0]) => true,
         ["-p", name] => name.starts_with(char::is_alphabetic) && topic.passage.contains("partition"),
         _ => is_shared(&words[0]) && !is_foreign && (topic.page_mentions_slurm || is_valid()),
     };

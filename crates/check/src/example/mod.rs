@@ -2,17 +2,21 @@
 //!
 //! Finding them needs no database, so [`judge`](crate::judge) can judge them again when it changes.
 
+pub(crate) mod description;
 mod find;
 mod inline;
 mod setting;
+mod slips;
 mod surroundings;
 pub(crate) mod wording;
 
 use base::mapped::Mapped;
 use base::source::Span;
 use markdown::{Marks, Placeholder};
+use slurm::OptionName;
 
 pub use find::find;
+pub use slips::Slip;
 pub use surroundings::{Clue, Surroundings, clusters_in, clusters_of};
 
 pub use wording::{Said, WrittenFor};
@@ -38,6 +42,8 @@ pub struct Example {
     pub clues: Vec<Clue>,
     /// The paragraph or table that a mention stands in.
     pub passage: Option<Span>,
+    /// The paragraph that leads to a block.
+    pub lead: Option<Span>,
     /// The block marked `output` that follows it.
     pub output: Option<Mapped>,
     /// The error that the next block quotes for it.
@@ -50,6 +56,19 @@ pub struct Example {
     pub is_generated: bool,
     /// What the page's earlier examples leave behind in the reader's shell, which judging them tells.
     pub earlier: Earlier,
+    /// The options that the page gives `sbatch` on a command line, and so may give this script. Judging tells this too.
+    pub submitted_with: Vec<OptionName>,
+    /// And this: it submits another file than the page has just shown.
+    pub misnamed: Option<Box<Misnamed>>,
+}
+
+/// The two names of one script.
+#[derive(Debug, Clone)]
+pub struct Misnamed {
+    /// The name that it is given.
+    pub saved: Span,
+    /// The name by which it is submitted.
+    pub submitted: Span,
 }
 
 /// What an [`Example`] holds, which its content decides before its label does.
@@ -69,6 +88,8 @@ pub enum Content {
     InlineOptions,
     /// A word in running text that may be a module, such as `cuda/12.4`.
     InlineModule,
+    /// A slip in running text.
+    Slip(Slip),
 }
 
 /// What a reader who follows the page has done before an example.
@@ -85,7 +106,7 @@ pub struct Earlier {
 impl Content {
     /// Whether it stands in running text.
     pub fn is_inline(self) -> bool {
-        matches!(self, Self::InlineCommand | Self::InlineOptions | Self::InlineModule)
+        matches!(self, Self::InlineCommand | Self::InlineOptions | Self::InlineModule | Self::Slip(_))
     }
 }
 

@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
         if interpreter.is_none_or(|name| name.ends_with("sh")) {
             steps.extend(self.steps(&code, &mut syntax, &mut context));
             if matches!(origin, Origin::Block { .. }) {
-                self.passages(&code, &syntax.passages, context.completes_scripts);
+                self.passages(&code, &syntax, context.completes_scripts);
             }
         } else {
             syntax.faults.clear();
@@ -153,9 +153,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the scripts that a shell text writes to a file or pipes to `sbatch`, which may add options of its own.
-    pub(super) fn passages(&mut self, code: &Code, passages: &[Passage], is_completed: bool) {
-        for Passage { body, expands } in passages {
+    pub(super) fn passages(&mut self, code: &Code, syntax: &Syntax, is_completed: bool) {
+        for Passage { body, expands } in &syntax.passages {
             if holds_directives(&code.text()[body.clone()]) {
+                let opening = line_around(code.text(), body.start.saturating_sub(1));
+                let written = &syntax.outputs[syntax.outputs.partition_point(|file| file.span.start < opening.start)..];
+                let file =
+                    written.first().filter(|file| file.span.end <= opening.end && !file.text.contains(slurm::UNKNOWN));
+                self.script.saved_as = file.map(|file| code.mapped.span(file.span.clone()).narrow_to(&file.text));
                 let mut quoted = code.select([body.clone()]);
                 if *expands {
                     self.fill_in(&mut quoted);

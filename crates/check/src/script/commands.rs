@@ -96,21 +96,20 @@ impl<'a> Reader<'a> {
             if holds_directives(output) {
                 let steps = context.sequence.stretches.last().map_or(&[][..], |stretch| &stretch.steps);
                 let is_whole = matches!(steps, [only] if only.words[0].text == "cat");
+                if let (true, Some(stretch)) = (is_whole, context.sequence.stretches.last()) {
+                    let file = steps[0].words.get(1);
+                    self.script.saved_as = file.map(|file| stretch.code.mapped.span(file.span.clone()));
+                }
                 self.quoted(code.select([exchange.output.clone()]), is_whole, !is_whole);
             }
         }
         self.end(context);
     }
 
-    /// A word in running text that may be a module.
-    pub(super) fn module_mention(&mut self, code: Code<'a>) {
-        self.lone_step(code, Action::ModuleMention);
-    }
-
     pub(super) fn lone_step(&mut self, code: Code<'a>, action: Action) {
         let mut context = self.begin(Style::Inline, true);
         let steps = vec![Step { words: Vec::new(), is_conditional: false, action }];
-        context.sequence.stretches.push(Stretch { code, faults: Vec::new(), is_abridged: false, steps });
+        context.sequence.stretches.push(Stretch { code, syntax: Syntax::default(), is_abridged: false, steps });
         self.end(context);
     }
 
@@ -128,7 +127,7 @@ impl<'a> Reader<'a> {
     fn typed(&mut self, code: Code<'a>, context: &mut Context<'a>) {
         let mut syntax = syntax::parse(code.text(), &code.holes);
         let steps = self.steps(&code, &mut syntax, context);
-        self.passages(&code, &syntax.passages, context.completes_scripts);
+        self.passages(&code, &syntax, context.completes_scripts);
         self.add_stretch(code, syntax, steps, context);
     }
 
@@ -137,7 +136,7 @@ impl<'a> Reader<'a> {
             self.excuse_commented(&code, &syntax);
         }
         let is_abridged = code.elisions(0..code.text().len()).any(|elision| elision == Elision::Lines);
-        context.sequence.stretches.push(Stretch { code, faults: syntax.faults, is_abridged, steps });
+        context.sequence.stretches.push(Stretch { code, syntax, is_abridged, steps });
     }
 
     /// A comment such as `# wrong` speaks of its own line or, alone, of those up to the next remark or blank one.

@@ -100,6 +100,7 @@ impl<'a> Reader<'a> {
             read_by_slurm: words.len().saturating_sub(rest.len()).max(1),
             is_wrapper,
             is_in_job: context.inside == Inside::Job,
+            has_option_variables: context.option_variables.contains(&command),
             is_interactive: is_wrapper || has_terminal || (command == Command::Salloc && rest.is_empty()),
             is_nested: context.is_in_step && !has_any(&request, STEP_OPTIONS) && !has_any(&request, &[Opt::Relative]),
             submission: Submission { request, form, place, may_be_excerpt },

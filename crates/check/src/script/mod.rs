@@ -4,6 +4,7 @@
 //! how much of a job each request shows, and `values` looks for placeholders among options and modules. Nothing after
 //! this module searches an example's text.
 
+mod amounts;
 mod blocks;
 mod code;
 mod commands;
@@ -19,12 +20,13 @@ use base::source::Span;
 use markdown::Placeholder;
 use slurm::{JobOption, OptionName as Opt, Request, Word};
 
+pub(crate) use self::amounts::{Amounts, gpus_of};
 pub(crate) use self::code::Code;
 use crate::assumption::Assumption;
-use crate::example::Earlier;
+use crate::example::{Earlier, Slip};
 use crate::modules::Call;
 use crate::shell::Complaint;
-use crate::shell::syntax::Fault;
+use crate::shell::syntax::Syntax;
 
 /// The rules of a Slurm of which nothing is known.
 pub(crate) static NO_CLUSTER: LazyLock<slurm::Cluster> = LazyLock::new(slurm::Cluster::default);
@@ -40,6 +42,8 @@ pub(crate) struct Script<'a> {
     pub(crate) placeholders: Vec<Placeholder>,
     pub(crate) unlisted_accounts: Vec<Placeholder>,
     pub(crate) leaves: Earlier,
+    /// The file that a command writes a job script to, or prints one from.
+    pub(crate) saved_as: Option<Span>,
 }
 
 /// The commands of one shell.
@@ -57,7 +61,8 @@ pub(crate) struct Sequence<'a> {
 pub(crate) struct Stretch<'a> {
     /// What the places in its faults and steps count from.
     pub(crate) code: Code<'a>,
-    pub(crate) faults: Vec<Fault>,
+    /// All that was parsed but its commands, which are the steps.
+    pub(crate) syntax: Syntax,
     /// Whether an ellipsis stands for some of its commands.
     pub(crate) is_abridged: bool,
     pub(crate) steps: Vec<Step>,
@@ -85,6 +90,8 @@ pub(crate) enum Action {
     Module(Call),
     /// A word in running text that may be a module.
     ModuleMention,
+    /// A slip in running text.
+    Slip(Slip),
     /// It sets `MODULEPATH`.
     AddModuleTree,
     /// It reads a file, which may load modules.
@@ -92,6 +99,16 @@ pub(crate) enum Action {
     /// It leaves the allocation that the shell was in, for one that is unknown or for none.
     Leave,
     Program,
+}
+
+impl Action {
+    pub(crate) fn submission(&self) -> Option<&Submission> {
+        match self {
+            Self::Directives { submission, .. } => Some(submission),
+            Self::Launch(launch) => Some(&launch.submission),
+            _ => None,
+        }
+    }
 }
 
 /// A request to Slurm.
@@ -114,6 +131,8 @@ pub(crate) struct Launch {
     pub(crate) is_wrapper: bool,
     /// Whether it stands in a job script.
     pub(crate) is_in_job: bool,
+    /// Whether variables that were set before it may add options.
+    pub(crate) has_option_variables: bool,
     /// Whether it opens a shell.
     pub(crate) is_interactive: bool,
     /// Whether it is typed into a shell that `srun --pty` opened, and makes no room for itself there.

@@ -7,7 +7,7 @@ use data::{ClusterData, Database};
 use slurm::{is_directive, is_foreign_directive};
 
 use super::blocks::Origin;
-use super::{Code, Excuse, NO_CLUSTER, Script, Style};
+use super::{Action, Code, Excuse, NO_CLUSTER, Script, Style};
 use crate::assumption::{Assumption, Reason};
 use crate::example::{Content, Earlier, Example, Said, WrittenFor};
 use crate::placeholders;
@@ -117,7 +117,8 @@ impl<'a> Reader<'a> {
             }
             Content::InlineCommand => self.commands(code, Style::Inline),
             Content::InlineOptions => self.lone_options(code),
-            Content::InlineModule => self.module_mention(code),
+            Content::InlineModule => self.lone_step(code, Action::ModuleMention),
+            Content::Slip(slip) => self.lone_step(code, Action::Slip(slip)),
         }
     }
 

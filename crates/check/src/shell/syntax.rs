@@ -28,6 +28,8 @@ pub struct Syntax {
     pub passages: Vec<Passage>,
     /// The words that set a variable, before a command or as its argument, in order.
     pub assignments: Vec<Word>,
+    /// The files that commands write to with `>` or `>>`, in order.
+    pub outputs: Vec<Word>,
     /// Each `$name`, `${…}`, `$(…)` and the like, in the order of their ends.
     pub expansions: Vec<Range<usize>>,
     /// From each `#` to the end of its line, in order. Slurm's directives are among them.
@@ -151,6 +153,7 @@ impl Syntax {
         self.commands.retain(|command| command.words[0].span.start < offset);
         self.passages.retain(|passage| passage.body.start < offset);
         self.assignments.retain(|word| word.span.start < offset);
+        self.outputs.retain(|word| word.span.start < offset);
         self.expansions.retain(|expansion| expansion.end <= offset);
         self.comments.retain(|comment| comment.start < offset);
     }
@@ -482,6 +485,8 @@ impl<'a> Parser<'a> {
         let target = self.required_word()?;
         if matches!(operator, "<<" | "<<-") {
             self.waiting.push((target, operator == "<<-"));
+        } else if operator.ends_with('>') {
+            self.found.outputs.push(target);
         }
         Ok(true)
     }
