@@ -11,12 +11,22 @@ CASE, OUTPUT = "\n----\n", "\n====\n"
 
 def main() -> None:
     engine = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(HERE / "parts"), extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"]
+        loader=jinja2.FileSystemLoader(HERE / "parts"),
+        extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
     )
     values = yaml.safe_load((HERE / "values.yaml").read_text())
     cases = HERE / "cases.txt"
-    templates = [case.split(OUTPUT)[0] for case in cases.read_text().removesuffix("\n").split(CASE)]
-    cases.write_text(CASE.join(text + OUTPUT + engine.from_string(text).render(values) for text in templates) + "\n")
+    templates = [
+        case.split(OUTPUT)[0]
+        for case in cases.read_text().removesuffix("\n").split(CASE)
+    ]
+    cases.write_text(
+        CASE.join(
+            text + OUTPUT + engine.from_string(text).render(values)
+            for text in templates
+        )
+        + "\n"
+    )
 
 
 if __name__ == "__main__":

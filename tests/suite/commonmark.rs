@@ -28,7 +28,7 @@ fn pages(pieces: &[&str], count: u64) -> impl Iterator<Item = (u64, String)> {
     })
 }
 
-/// HTML without the differences that the manual lists, heading ids, highlighting and comments, or the line ends round tags.
+/// HTML without the differences that the manual lists, heading ids, highlighting, comments and closing tags, or the line ends round tags.
 fn comparable(html: &str) -> String {
     let without_ids = html
         .split(" id=\"")
@@ -40,6 +40,9 @@ fn comparable(html: &str) -> String {
     }
     html.replace("<!-- c -->", "")
         .replace("</span>", "")
+        .replace("</div>", "")
+        .replace("</b>", "")
+        .replace("</i>", "")
         .replace("&quot;", "\"")
         .replace(">\n", ">")
         .replace("\n<", "<")

@@ -24,11 +24,42 @@ fn python_markdowns_blocks_nest_as_they_do_there() {
             "# a | b\n---\t|---",
             "<div class=\"table\"><table><thead><tr><th># a</th><th>b</th></tr></thead><tbody></tbody></table></div>",
         ),
-        ("<br>\n## A", "<br><h2 id=\"a\">A</h2>"),
+        ("<br>\n## A", "<p><br></p><h2 id=\"a\">A</h2>"),
         ("<div>\n*raw*\n\n    <p>x</p>\n</div>\n*a*", "<div>*raw*<p>x</p></div><p><em>a</em></p>"),
         ("[a][b]\n[b]: https://example.org", "<p><a href=\"https://example.org\">a</a></p>"),
         ("[a](my file.txt \"T\")", "<p><a href=\"my%20file.txt\" title=\"T\">a</a></p>"),
         ("- a\n  { .card }", "<ul><li class=\"card\">a</li></ul>"),
+        (
+            "1. a\n\n\t\t#b\n\n2. c\n\n    \td",
+            "<ol><li><p>a</p><pre><code>#b</code></pre></li><li><p>c</p><pre><code>d</code></pre></li></ol>",
+        ),
+        (
+            "- a\n        b\n        ```\n        c\n        ```\n        d",
+            "<ul><li>a\nb<pre><code>c</code></pre>d</li></ul>",
+        ),
+        ("- a\n  ```\n<b>\n  ```\n\nc", "<ul><li>a<pre><code>&lt;b&gt;</code></pre></li></ul><p>c</p>"),
+        (
+            "```\na\n ```\nb\n```text\nc```",
+            "<pre><code>a</code></pre><p>b</p><pre><code class=\"language-text\">c</code></pre>",
+        ),
+        ("```\n  ```\n  a\n  ```\n```\t", "<pre><code>  ```\n  a\n  ```</code></pre>"),
+        ("a\n- b\n  - c\n\n  d", "<p>a</p><ul><li><p>b</p><ul><li>c</li></ul><p>d</p></li></ul>"),
+        ("- a\n\n    <center>\n        *b*\n    </center>", "<ul><li><p>a</p><center><em>b</em></center></li></ul>"),
+        ("<div><pre>a</div>\n\n## B\n\n<pre>c</pre>", "<div><pre>a</pre></div><h2 id=\"b\">B</h2><pre>c</pre>"),
+        ("Oak { #oak }\n: Small", "<dl><dt id=\"oak\">Oak</dt><dd>Small</dd></dl>"),
+        ("---\n\n: a\n\n    b", "<hr /><dl><dt></dt><dd><p>a</p><p>b</p></dd></dl>"),
+        (
+            "[a][b]\n\n[b]: https://example.org/1\n[b]: https://example.org/2",
+            "<p><a href=\"https://example.org/2\">a</a></p>",
+        ),
+        ("``a` <mailto:b@example.org>", "<p><code>a</code> <a href=\"mailto:b@example.org\">b@example.org</a></p>"),
+        (
+            "[a](https://example.org){ download }\n\n[]: # (b)",
+            "<p><a download=\"\" href=\"https://example.org\">a</a></p>",
+        ),
+        ("--- layout: plain\nparent: Zoo ---\n## A", "<h2 id=\"a\">A</h2>"),
+        ("Author: Desk\nTeam: HPC\ntext", "<p>text</p>"),
+        ("Note: read this\n\ntext", "<p>Note: read this</p><p>text</p>"),
         ("title: Set\n\ntext", "<p>text</p>"),
     ];
     let book = site("", "").file("docs/my file.txt", "");
@@ -42,6 +73,107 @@ fn python_markdowns_blocks_nest_as_they_do_there() {
             *html,
             "{markdown}"
         );
+    }
+}
+
+#[test]
+fn a_sites_extensions_change_its_blocks() {
+    let page = "#1 a\\ b\n\n- c\n\n  d\n\n    e\n";
+    let settings =
+        "markdown_extensions: [pymdownx.saneheaders, mdx_truly_sane_lists, pymdownx.escapeall: {nbsp: true}]";
+    assert_eq!(squeezed(&site(settings, page).html()), "<p>#1 a\u{a0}b</p><ul><li><p>c</p><p>d</p><p>e</p></li></ul>");
+    let plain = squeezed(&site("", page).html());
+    assert_contains(&plain, "<h1");
+    assert_contains(&plain, "<pre><code>e");
+}
+
+#[test]
+fn the_toc_marker_lists_the_headings() {
+    let page = "# A\n\n[TOC]\n\n## B\n#### Deep\n### C & D\n## E\n\n`[TOC]`";
+    let html = site("markdown_extensions: [toc: {title: Here, toc_depth: 2-3}]", page).html();
+    assert_contains(
+        &squeezed(&html),
+        "<div class=\"toc\"><span class=\"toctitle\">Here</span><ul><li><a href=\"#b\">B</a><ul><li><a href=\"#c-d\">C &amp; D</a>\
+         </li></ul></li><li><a href=\"#e\">E</a></li></ul></div><h2",
+    );
+    assert_contains(&html, "<code>[TOC]</code>");
+}
+
+#[test]
+fn a_slip_in_raw_html_stays_in_its_place() {
+    let cases = [
+        ("<div class=\"a\">\n\nx <b>y", "<div class=\"a\"><p>x <b>y</p></b></div>"),
+        ("x\n\n</div>\n\ny", "<p>x</p><p>y</p>"),
+        ("!!! a \"\"\n    <div>\n\ny", "<div class=\"admonition a\"><div></div></div><p>y</p>"),
+        (
+            "<details>\n\n!!! a \"\"\n    </details>\n\ny",
+            "<details><div class=\"admonition a\"></div></details><p>y</p>",
+        ),
+        ("Run sbatch <script> now", "<p>Run sbatch &lt;script> now</p>"),
+        ("<script>'<div>'</script>", "<script>'<div>'</script>"),
+    ];
+    for (page, html) in cases {
+        assert_eq!(squeezed(&TestBook::new().page(page).html()), html);
+        assert_eq!(squeezed(&site("", page).html()), html);
+    }
+}
+
+#[test]
+fn an_unclosed_fence_is_reported_and_hides_nothing() {
+    let book = site("", "- a\n\n    ```bash\n    b\n\n## C\n\n!!! note\n  d\n");
+    assert_eq!(book.findings(), ["markup/unclosed-fence docs/index.md:3:5", "markup/container docs/index.md:8:1"]);
+    assert_contains(&book.html(), "<h2 id=\"c\">");
+}
+
+#[test]
+fn addresses_are_read_as_a_browser_reads_them() {
+    let book = site("", "<img src=\"a.svg \" alt=\"\"> <a href=\"../../\nb/#b\">b</a> <a href=\"../../c/\">c</a>");
+    let book = book.file("docs/a.svg", "").file("docs/b.md", "# B");
+    std::fs::create_dir(book.path("docs/b")).unwrap();
+    std::os::unix::fs::symlink("../b.md", book.path("docs/b/index.md")).unwrap();
+    assert_eq!(book.findings(), ["link/missing-page docs/index.md:2:22"]);
+    book.edit("docs/index.md", "../../c/", "b/");
+    assert_contains(&book.html(), "<img src=\"a.svg\" alt=\"\"> <a href=\"b/#b\">");
+}
+
+#[test]
+fn a_page_that_a_script_of_the_repository_writes_is_only_a_warning() {
+    let book = TestBook::bare().file("site/mkdocs.yml", "site_name: Fir").file("site/docs/jobs/a.md", "");
+    book.write("site/docs/index.md", "[a](lists/tools.md) [b](jobs/gone.md)");
+    book.write("ci/make.sh", "lint site/docs/jobs\nlist > site/docs/lists/$name.md\n");
+    let found = book.run(&["check", "--book", "site", "--format", "json"]).json();
+    let severities = Vec::from_iter(found["diagnostics"].as_array().unwrap().iter().map(|found| &found["severity"]));
+    assert_eq!(severities, ["warning", "error"]);
+}
+
+#[test]
+fn myst_and_docusaurus_give_no_false_findings() {
+    let pages = [
+        "[a](#mémoire-réservée)\n\n## Mémoire réservée",
+        "[a](disks/quota.md) ![b](@site/static/b.png) <img src=\"../_images/c.png\">",
+        "1. Fast.\n\t```{hint}\n   Copy it.\n   ```\n2. Next.",
+        "``````{grid-item-card} Source\n    ``````\n    text\n    ``````\n\n``````\n\nAfter.",
+        "::::{grid}\n:::{grid-item}\n````{div}\n:::\n::::\n\n:::tip[A title]\nText\n:::",
+        "[a](#plot) [b](#own)\n\n```{figure} a.png\n---\nname: plot\n---\n```\n\n## Title {/* #own */}",
+        "% [a](gone.md)\n\n{/* [b](gone.md)\n\n*/}",
+        "- ```bash\n  true\n  ```\n\n```{note}\nText\n```",
+    ];
+    let book = TestBook::bare().file("docs/disks/quota.md", "");
+    for (number, page) in pages.iter().enumerate() {
+        book.write(&format!("docs/tools/{number}.md"), page);
+    }
+    assert_eq!(book.findings(), [""; 0]);
+}
+
+#[test]
+fn a_fault_in_a_myst_fence_is_reported_once_at_its_own_line() {
+    let cases = [
+        ("````{tab-item} A\n\n```{note}\n```bash\na\n```\n\n```c\nb\n```\n````", "a.md:3:1"),
+        ("```{note}\n```bash\na\n```\n```\n\ntext", "a.md:1:1"),
+        ("::::{dropdown} A\n\n```\na\n::::\n\n```\nb\n```", "a.md:3:1"),
+    ];
+    for (page, place) in cases {
+        assert_eq!(TestBook::bare().file("a.md", page).findings(), [format!("markup/unclosed-fence {place}")]);
     }
 }
 
@@ -68,7 +200,7 @@ fn ids_follow_the_sites_settings() {
         "markdown_extensions:\n  toc:\n    {slugify}\n  pymdownx.tabbed:\n    {slugify}\n    combine_header_slug: true\n"
     );
     assert_contains(&site(&settings, page).html(), "id=\"größe--zeit-oak\"");
-    let html = site("markdown_extensions: [toc: {separator: _}]", "[TOC]\n\n## Multi-GPU  jobs").html();
+    let html = site("markdown_extensions: [toc: {separator: _}]", "## Multi-GPU  jobs").html();
     assert_eq!(html, "<h2 id=\"multi-gpu_jobs\">Multi-GPU  jobs</h2>");
 }
 
@@ -76,7 +208,7 @@ fn ids_follow_the_sites_settings() {
 fn markdown_in_html_needs_no_blank_lines() {
     let page = "<div class=\"grid\" markdown>\n- *a*\n</div>\n*b*\n\n<p markdown=\"1\">*c*</p>\n\n<div>\n*d*\n</div>\n";
     let expected =
-        "<div class=\"grid\"><ul><li><em>a</em></li></ul></div><p><em>b</em></p><p><p><em>c</em></p></p><div>*d*</div>";
+        "<div class=\"grid\"><ul><li><em>a</em></li></ul></div><p><em>b</em></p><p><em>c</em></p><div>*d*</div>";
     assert_eq!(squeezed(&TestBook::new().page(page).html()), expected);
 }
 
@@ -215,6 +347,17 @@ fn any_mixture_of_the_dialects_marks_is_read_without_a_panic() {
         "\"",
         "{{",
         "{% include \"",
+        "[^a]: ",
+        ": ",
+        "[a]: b",
+        "<p markdown>",
+        "</p>",
+        "</pre>",
+        "<script>",
+        "~~~",
+        "[TOC]",
+        "{/* #",
+        " */}",
     ];
     let mut random = fastrand::Rng::with_seed(8);
     let settings = "plugins: [autorefs, include-markdown, macros]\nmarkdown_extensions: \

@@ -2,10 +2,10 @@
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::{Attributes, Item, Node};
+use super::{Attributes, Flavour, Item, Node};
 
 /// Moves each attribute list out of the text and on to the item that it describes.
-pub(super) fn attributes<'a>(items: Vec<Item<'a>>, source: &str) -> Vec<Item<'a>> {
+pub(super) fn attributes<'a>(items: Vec<Item<'a>>, source: &str, flavour: Flavour) -> Vec<Item<'a>> {
     let mut out: Vec<Item<'a>> = Vec::with_capacity(items.len());
     let mut starts = Vec::new();
     // The element that has just ended, and so can take a list.
@@ -17,14 +17,27 @@ pub(super) fn attributes<'a>(items: Vec<Item<'a>>, source: &str) -> Vec<Item<'a>
             Node::Markdown(Event::Code(_)) => ended = Some(out.len()),
             Node::Markdown(Event::End(tag)) => match (tag, starts.pop()) {
                 (TagEnd::Link | TagEnd::Image | TagEnd::Emphasis | TagEnd::Strong, start) => ended = start,
-                (TagEnd::Heading(_) | TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell, Some(start)) => {
-                    take_closing_list(&mut out, start, source)
-                }
+                (
+                    TagEnd::Heading(_)
+                    | TagEnd::DefinitionListTitle
+                    | TagEnd::DefinitionListDefinition
+                    | TagEnd::Paragraph
+                    | TagEnd::Item
+                    | TagEnd::TableCell,
+                    Some(start),
+                ) => take_closing_list(&mut out, start, source),
                 _ => {}
             },
             Node::Markdown(Event::Text(text)) if is_plain_brace(source, item.range.start) => {
-                if let Some((element, (attributes, length))) =
-                    after.and_then(|element| Some((element, Attributes::read(text)?)))
+                let read = |element: usize| match out[element].node {
+                    Node::Markdown(Event::Start(Tag::Link { .. } | Tag::Image { .. }))
+                        if flavour == Flavour::PythonMarkdown =>
+                    {
+                        Attributes::read_after_link(text)
+                    }
+                    _ => Attributes::read(text),
+                };
+                if let Some((element, (attributes, length))) = after.and_then(|element| Some((element, read(element)?)))
                 {
                     out[element].attributes = Some(Box::new(attributes));
                     *text = text[length..].to_owned().into();
@@ -38,9 +51,10 @@ pub(super) fn attributes<'a>(items: Vec<Item<'a>>, source: &str) -> Vec<Item<'a>
     out
 }
 
-/// A heading's or cell's list ends it; a paragraph's or list item's stands alone on its last line.
+/// A heading's, term's or cell's list ends it; a paragraph's or list item's stands alone on its last line.
 fn take_closing_list(items: &mut Vec<Item<'_>>, start: usize, source: &str) {
-    let is_heading = matches!(items[start].node, Node::Markdown(Event::Start(Tag::Heading { .. })));
+    let is_title =
+        matches!(items[start].node, Node::Markdown(Event::Start(Tag::Heading { .. } | Tag::DefinitionListTitle)));
     let follows_code = start > 0 && matches!(items[start - 1].node, Node::Code(_));
     let is_alone =
         items.len() == start + 2 && matches!(items[start].node, Node::Markdown(Event::Start(Tag::Paragraph)));
@@ -54,7 +68,7 @@ fn take_closing_list(items: &mut Vec<Item<'_>>, start: usize, source: &str) {
     if !source[range.clone()].rfind('{').is_some_and(|at| is_plain_brace(source, range.start + at)) {
         return;
     }
-    if is_heading || (is_cell && text[..brace].ends_with(' ')) {
+    if is_title || (is_cell && text[..brace].ends_with(' ')) {
         *text = text[..brace].trim_end().to_owned().into();
     } else if brace == 0 && matches!(before.node, Node::Markdown(Event::SoftBreak)) {
         items.truncate(items.len() - 2);

@@ -33,12 +33,19 @@ impl Attributes {
 
     /// Reads the list that `text` starts with, and gives its length. Braces that hold anything else, as in `{a,b}`, are text.
     pub(super) fn read(text: &str) -> Option<(Self, usize)> {
+        let has_values = |(list, length): &(Self, usize)| {
+            text.starts_with("{:") || text[..*length].contains('=') || list.0.iter().any(|(_, value)| !value.is_empty())
+        };
+        Self::read_after_link(text).filter(has_values)
+    }
+
+    /// The same where bare words are a list too, as in `{ download }`.
+    pub(super) fn read_after_link(text: &str) -> Option<(Self, usize)> {
         let end =
             text.strip_prefix('{')?.bytes().take(MAX_LENGTH).position(|byte| matches!(byte, b'}' | b'{' | b'\n'))? + 1;
-        let inner = &text[1..end];
+        let inner = text[1..end].strip_suffix(" :").unwrap_or(&text[1..end]);
         let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c));
         let mut attributes = Self::default();
-        let mut only_bare_words = !inner.starts_with(':');
         for word in words(inner.strip_prefix(':').unwrap_or(inner)) {
             let (name, value) = match (word.name.split_at_checked(1), word.value) {
                 (Some(("#", id)), None) if !id.is_empty() => ("id", id),
@@ -48,10 +55,9 @@ impl Attributes {
                 }
                 _ => return None,
             };
-            only_bare_words &= word.value.is_none() && value.is_empty();
             attributes.set(name, value);
         }
-        (text[end..].starts_with('}') && !only_bare_words && !attributes.0.is_empty()).then_some((attributes, end + 1))
+        (text[end..].starts_with('}') && !attributes.0.is_empty()).then_some((attributes, end + 1))
     }
 }
 

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
 use base::mapped::{Mapped, line_around, lines};
-use base::rules::markup::UNCLOSED_FENCE;
 use base::source::Span;
 use pulldown_cmark::CodeBlockKind;
 
-use super::{Lines, Marks, line_prefix};
+use super::{Lines, Marks, line_prefix, lints};
 
 /// A block of code, written by the author or by a directive.
 #[derive(Debug, Clone)]
@@ -105,19 +104,18 @@ impl CodeBlock {
 
     /// A fence that is left open runs to the end of its container, or takes the next block's closing fence for its own.
     fn unclosed(&self, fence: &str, source: &str) -> Option<Diagnostic> {
-        let problem = || Diagnostic::new(&UNCLOSED_FENCE, self.span.clone(), "this code fence is never closed");
+        let problem = || lints::unclosed_fence(self.span.clone(), fence);
         let code = self.code.text();
         if code.contains(fence) {
             let opens_another =
                 |line: &str| line.strip_prefix(fence).is_some_and(|info| info.starts_with(char::is_alphabetic));
             if let Some((at, line)) = lines(code).find(|(_, line)| opens_another(line) && !line.ends_with(fence)) {
                 let next = self.code.span(at..at + line.len());
-                return Some(problem().related(next, "so this is read as code").help(format!("close it with {fence}")));
+                return Some(problem().related(next, "so this is read as code"));
             }
         }
         let last = source.trim_end().rsplit_once('\n').map_or("", |(_, last)| &last[line_prefix(last).len()..]);
-        (!closes(last, fence))
-            .then(|| problem().help(format!("close it with {fence}, and indent every line as far as the fence")))
+        (!closes(last, fence)).then(problem)
     }
 }
 

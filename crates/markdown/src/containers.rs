@@ -198,6 +198,16 @@ pub(super) fn after_marker(line: &str) -> Option<&str> {
     after.filter(|after| after.starts_with([' ', '\t']))
 }
 
+/// The column that follows a byte in this one. Tabs stop at every fourth.
+pub(super) fn next_column(column: usize, byte: u8) -> usize {
+    if byte == b'\t' { (column / 4 + 1) * 4 } else { column + 1 }
+}
+
+/// The width of the start of a line.
+pub(super) fn columns(prefix: &str) -> usize {
+    prefix.bytes().fold(0, next_column)
+}
+
 /// The indentation that keeps further lines inside the containers of a line with this prefix.
 pub fn continuation(prefix: &str) -> String {
     prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()

@@ -1,5 +1,7 @@
 //! The few points on which the Markdown of one book differs from another's.
 
+use std::ops::RangeInclusive;
+
 use base::diagnostic::Diagnostic;
 use base::yaml::{self, FromYaml, Node};
 
@@ -10,6 +12,8 @@ use super::Extras;
 pub struct Dialect {
     /// Whose rules hold where they disagree with CommonMark's.
     pub flavour: Flavour,
+    /// What a site's extensions change in Python-Markdown.
+    pub python: PythonSettings,
     /// Whether `$…$`, `\(…\)` and their display forms are maths.
     pub maths: bool,
     /// Whether `[text][id]` may lead to an id on any page.
@@ -32,6 +36,35 @@ pub enum Flavour {
     PythonMarkdown,
     /// MyST's fenced directives and labels.
     Myst,
+}
+
+/// The settings of Python-Markdown that change how a page is read.
+#[derive(Debug, Clone)]
+pub struct PythonSettings {
+    /// By how many columns a list item's content is indented.
+    pub list_indent: usize,
+    /// Whether `#word` is text.
+    pub headings_need_space: bool,
+    /// Whether a backslash makes a space unbreakable.
+    pub escapes_spaces: bool,
+    /// What `[TOC]` gives.
+    pub contents: Contents,
+}
+
+/// A list of a page's headings.
+#[derive(Debug, Clone)]
+pub struct Contents {
+    /// What stands above it.
+    pub title: Option<String>,
+    /// The levels that it lists.
+    pub levels: RangeInclusive<u8>,
+}
+
+impl Default for PythonSettings {
+    fn default() -> Self {
+        let contents = Contents { title: None, levels: 1..=6 };
+        Self { list_indent: 4, headings_need_space: false, escapes_spaces: false, contents }
+    }
 }
 
 /// How a title becomes an id.

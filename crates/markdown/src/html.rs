@@ -55,6 +55,18 @@ pub fn comments(html: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// Where each opening and closing tag stands.
+pub(crate) fn tags(html: &str) -> Vec<Range<usize>> {
+    let (mut found, mut start) = (Vec::new(), 0);
+    read(html, |event, range| match event {
+        CallbackEvent::OpenStartTag { .. } => start = range.start,
+        CallbackEvent::CloseStartTag { .. } => found.push(start..range.end),
+        CallbackEvent::EndTag { .. } => found.push(range),
+        _ => {}
+    });
+    found
+}
+
 /// The HTML without its comments.
 pub fn without_comments(html: &str) -> String {
     let (mut rest, mut copied) = (String::with_capacity(html.len()), 0);

@@ -5,7 +5,8 @@ use std::ops::Range;
 use base::diagnostic::{Diagnostic, Severity};
 use base::mapped::{Mapped, line_around};
 use base::rules::link::UNDEFINED_REFERENCE;
-use base::rules::markup::{ADMONITION_TYPE, CONTAINER, TABLE_ROW};
+use base::rules::markup::{ADMONITION_TYPE, CONTAINER, TABLE_ROW, UNCLOSED_FENCE};
+use base::source::Span;
 use base::suggest;
 use pulldown_cmark::{BrokenLink, Event, LinkType, Tag, TagEnd};
 
@@ -110,6 +111,12 @@ fn split_row(row: &Item<'_>, next: &Item<'_>, text: &Mapped) -> Option<Diagnosti
         )
         .help("keep a row on one line; `<br>` breaks a line inside a cell")
     })
+}
+
+/// A code fence whose opening line is at `span`.
+pub(super) fn unclosed_fence(span: Span, fence: &str) -> Diagnostic {
+    Diagnostic::new(&UNCLOSED_FENCE, span, "this code fence is never closed")
+        .help(format!("close it with {fence}, and indent every line as far as the fence"))
 }
 
 /// Faults of an opening line whose container covers `range`.

@@ -3,7 +3,10 @@
 use base::diagnostic::Diagnostic;
 use base::text::has;
 
-use super::{Dialect, Document, Item, Prepared, attach, autolink, blocks, captions, headings, inline_code, lints};
+use super::{
+    Dialect, Document, Flavour, Item, Node, Prepared, attach, autolink, blocks, captions, contents, elements, headings,
+    inline_code, lints,
+};
 
 /// Parses a page. `directives` holds the offset of each directive's marker, in rising order.
 pub fn parse<'a>(
@@ -14,9 +17,12 @@ pub fn parse<'a>(
 ) -> Document<'a> {
     let text = prepared.text();
     let mut items = blocks::read(prepared, directives, dialect, diagnostics);
+    if items.iter().any(|item| matches!(item.node, Node::Html(_))) {
+        items = elements::mend(items, text);
+    }
     lints::check(&items, text, dialect.flavour, diagnostics);
     if has(text.text(), "{") {
-        items = attach::attributes(items, text.text());
+        items = attach::attributes(items, text.text(), dialect.flavour);
     }
     if has(text.text(), "://") || has(text.text(), "www.") {
         items = autolink::link_bare_addresses(items);
@@ -28,6 +34,9 @@ pub fn parse<'a>(
         items = captions::wrap(items);
     }
     let headings = headings::name(&mut items, dialect);
+    if dialect.flavour == Flavour::PythonMarkdown && has(text.text(), contents::MARKER) {
+        items = contents::insert(items, &headings, &dialect.python.contents, text);
+    }
     Document { text, items, headings }
 }
 

@@ -9,8 +9,7 @@ use base::source::{Source, Span};
 use base::{suggest, yaml};
 use indexmap::IndexMap;
 
-/// The keys that make a first paragraph front matter in a page of another generator.
-const BARE_KEYS: [&str; 5] = ["title", "description", "draft", "password", "level"];
+use crate::loose_header::loose_header;
 
 /// What a page says about itself. Keys that gresbook does not read are allowed.
 #[derive(Debug, Default)]
@@ -65,18 +64,14 @@ impl FrontMatter {
     /// In a page of another generator, the keys are that site's own and only broken YAML is an error.
     fn split_foreign(page: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> (Self, Span) {
         let text = page.text();
-        // MkDocs also takes a first paragraph of `key: value` lines, with no `---`.
-        let paragraph = &text[..text.find("\n\n").map_or(0, |end| end + 1)];
-        if paragraph.split_once(':').is_some_and(|(key, _)| BARE_KEYS.contains(&key)) {
-            return (
-                Self::read(&page.span(0..paragraph.len()), &mut Vec::new()),
-                page.span(paragraph.len()..text.len()),
-            );
-        }
         let mut problems = Vec::new();
         let (front_matter, body) = Self::split_fenced(page, &mut problems);
         if !front_matter.is_broken {
             problems.iter_mut().for_each(|problem| problem.severity = Severity::Warning);
+        }
+        if let Some(header) = loose_header(text).filter(|_| body.range().start == 0) {
+            let front_matter = Self::read(&page.span(header.keys), &mut Vec::new());
+            return (front_matter, page.span(header.end..text.len()));
         }
         diagnostics.append(&mut problems);
         (front_matter, body)

@@ -4,6 +4,7 @@ mod call;
 mod front_matter;
 mod include;
 mod jinja;
+mod loose_header;
 mod tags;
 
 pub use call::{Argument, Call, Signature};

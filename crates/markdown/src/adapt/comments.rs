@@ -85,7 +85,7 @@ fn link_comments<'a>(
     code: &'a crate::Code,
 ) -> impl Iterator<Item = Range<usize>> + 'a {
     let label = |item: &Item<'_>| match &item.node {
-        Node::Markdown(Event::Start(Tag::Link { id, .. })) => Some(id.to_lowercase()),
+        Node::Markdown(Event::Start(Tag::Link { id, .. })) if !id.is_empty() => Some(id.to_lowercase()),
         _ => None,
     };
     let used: FxHashSet<String> = items.iter().filter_map(label).collect();

@@ -1,8 +1,9 @@
-//! Blocks between fences, MyST's ```` ```{note} ```` and PyMdown's `/// note`, respelt as indented blocks and plain code.
+//! Blocks between fences, such as PyMdown's `/// note`, respelt as indented blocks and plain code. MyST's share the names.
 
 use base::diagnostic::Diagnostic;
 use base::mapped::{Mapped, lines};
 use base::rules::markup::UNCLOSED_FENCE;
+use base::source::Span;
 
 use super::Edits;
 use crate::code::{closes, opening_fence};
@@ -12,17 +13,17 @@ use crate::{Flavour, captions};
 /// Longer than any fence that the code inside is likely to show.
 const CODE_FENCE: &str = "``````````";
 /// Fences that are never closed pile up; past this depth they are text.
-const MAX_DEPTH: usize = 32;
+pub(super) const MAX_DEPTH: usize = 32;
 
 /// A directive's first line.
-struct Opening<'a> {
-    fence: &'a str,
+pub(super) struct Opening<'a> {
+    pub(super) fence: &'a str,
     name: &'a str,
     argument: &'a str,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Body {
+pub(super) enum Body {
     Code,
     /// Markdown in an admonition or tab.
     Indented,
@@ -45,7 +46,7 @@ pub(super) fn respell(text: &Mapped, flavour: Flavour, diagnostics: &mut Vec<Dia
     for (start, line) in lines(text.text()) {
         let content = line.trim_start();
         let range = start + line.len() - content.len()..start + line.len();
-        let is_option = takes_options && is_option(line, flavour);
+        let is_option = takes_options && line.starts_with("    ") && option(content).is_some();
         takes_options = is_option;
         if is_option {
             edits.replace(start..text.text().len().min(range.end + 1), "");
@@ -57,15 +58,10 @@ pub(super) fn respell(text: &Mapped, flavour: Flavour, diagnostics: &mut Vec<Dia
             edits.insert(start, "    ".repeat(depth));
         }
         if let Some(block) = closed {
-            let closer = match block.body {
-                Body::Code => CODE_FENCE,
-                Body::Caption => &format!("{}\n", captions::CLOSER),
-                Body::Indented | Body::Plain => "",
-            };
-            edits.replace(range, closer);
+            edits.replace(range, block.body.closer());
         } else if code_fence.is_some() || open.last().is_some_and(|block| block.body == Body::Code) {
             code_fence.take_if(|fence| closes(content, fence));
-        } else if let Some(opening) = Opening::read(content, flavour).filter(|_| open.len() < MAX_DEPTH) {
+        } else if let Some(opening) = Opening::slashed(content, flavour).filter(|_| open.len() < MAX_DEPTH) {
             let (body, respelt) = opening.respelt();
             open.push(Open { fence: opening.fence, body, at: range.start });
             // A caption stands apart from an image or tag on the line above.
@@ -73,38 +69,60 @@ pub(super) fn respell(text: &Mapped, flavour: Flavour, diagnostics: &mut Vec<Dia
                 .then(|| format!("\n{}{}", "    ".repeat(depth), &text.text()[start..range.start]));
             edits.replace(range, apart.unwrap_or_default() + &respelt);
             takes_options = true;
-        } else if let Some(label) = label(content).filter(|_| flavour == Flavour::Myst) {
-            edits.replace(range, format!("[](){{#{label}}}\n"));
         } else {
             code_fence = opening_fence(content);
         }
     }
     // The parser itself reports code that is left open.
     for Open { fence, at, .. } in open.into_iter().filter(|block| block.body != Body::Code) {
-        let problem = Diagnostic::new(&UNCLOSED_FENCE, text.span(at..at + fence.len()), "this block is never closed");
-        diagnostics.push(problem.help(format!("close it with {fence}")));
+        diagnostics.push(unclosed(text.span(at..at + fence.len()), fence));
     }
     edits
 }
 
+pub(super) fn unclosed(opener: Span, fence: &str) -> Diagnostic {
+    Diagnostic::new(&UNCLOSED_FENCE, opener, "this block is never closed").help(format!("close it with {fence}"))
+}
+
+impl Body {
+    /// What stands for the closing fence.
+    pub(super) fn closer(self) -> String {
+        match self {
+            Self::Code => CODE_FENCE.to_owned(),
+            Self::Caption => format!("{}\n", captions::CLOSER),
+            Self::Indented | Self::Plain => String::new(),
+        }
+    }
+}
+
 impl<'a> Opening<'a> {
-    fn read(line: &'a str, flavour: Flavour) -> Option<Self> {
-        let symbols: &[char] = if flavour == Flavour::Myst { &['`', '~', ':'] } else { &['/'] };
-        let symbol = line.chars().next().filter(|symbol| symbols.contains(symbol))?;
-        let (fence, info) = line.split_at(line.len() - line.trim_start_matches(symbol).len());
-        let info = info.trim();
-        let (name, argument) = match symbol {
-            '/' => info.split_once('|').unwrap_or((info, "")),
-            ':' if !info.starts_with('{') => info.split_once(' ').unwrap_or((info, "")),
-            _ => info.strip_prefix('{')?.split_once('}')?,
-        };
-        let name = name.trim();
-        let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));
-        let is_known = flavour != Flavour::CommonMark || captions::is_caption(name);
-        (fence.len() >= 3 && is_name && is_known).then_some(Self { fence, name, argument: argument.trim() })
+    /// `/// name | argument`. Only Python-Markdown has other blocks than captions.
+    fn slashed(line: &'a str, flavour: Flavour) -> Option<Self> {
+        let (fence, info) = split_fence(line, &['/'])?;
+        let (name, argument) = info.split_once('|').unwrap_or((info, ""));
+        Self::new(fence, name, argument)
+            .filter(|opening| flavour == Flavour::PythonMarkdown || captions::is_caption(opening.name))
     }
 
-    fn respelt(&self) -> (Body, String) {
+    /// ```` ```{name} argument ````, or Docusaurus' `:::name argument` and `:::name[argument]`.
+    pub(super) fn myst(line: &'a str) -> Option<Self> {
+        let (fence, info) = split_fence(line, &['`', '~', ':'])?;
+        let (name, argument) = match info.strip_prefix('{') {
+            Some(braced) => braced.split_once('}')?,
+            None if fence.starts_with(':') => info.split_at(info.find([' ', '[', '{']).unwrap_or(info.len())),
+            None => return None,
+        };
+        let bracketed = argument.strip_prefix('[').and_then(|rest| rest.rsplit_once(']'));
+        Self::new(fence, name, bracketed.map_or(argument, |(title, _)| title))
+    }
+
+    fn new(fence: &'a str, name: &'a str, argument: &'a str) -> Option<Self> {
+        let name = name.trim();
+        let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));
+        is_name.then_some(Self { fence, name, argument: argument.trim() })
+    }
+
+    pub(super) fn respelt(&self) -> (Body, String) {
         let Self { name, argument, .. } = *self;
         let title = if argument.is_empty() { String::new() } else { format!(" \"{argument}\"") };
         let language = argument.split(' ').next().unwrap_or_default();
@@ -128,18 +146,16 @@ impl<'a> Opening<'a> {
     }
 }
 
-/// `:linenos:` in MyST; in PyMdown, an indented `type: tip`.
-fn is_option(line: &str, flavour: Flavour) -> bool {
-    let content = line.trim_start();
-    let option =
-        if flavour == Flavour::Myst { content.strip_prefix(':') } else { line.starts_with("    ").then_some(content) };
-    option.and_then(|option| option.split_once(':')).is_some_and(|(name, value)| {
-        let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || "-_".contains(c));
-        is_name && (value.is_empty() || value.starts_with(' '))
-    })
+/// Three or more of one of these symbols, and the rest of the line.
+fn split_fence<'a>(line: &'a str, symbols: &[char]) -> Option<(&'a str, &'a str)> {
+    let symbol = line.chars().next().filter(|symbol| symbols.contains(symbol))?;
+    let (fence, info) = line.split_at(line.len() - line.trim_start_matches(symbol).len());
+    (fence.len() >= 3).then(|| (fence, info.trim()))
 }
 
-/// `(label)=`, which names the block after it.
-fn label(line: &str) -> Option<&str> {
-    line.trim_end().strip_prefix('(')?.strip_suffix(")=").filter(|label| !label.contains([' ', '{', '}']))
+/// The name and value in `type: tip`.
+pub(super) fn option(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.split_once(':')?;
+    let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    (is_name && (value.is_empty() || value.starts_with(' '))).then(|| (name, value.trim()))
 }

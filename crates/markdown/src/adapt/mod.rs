@@ -2,15 +2,16 @@
 
 mod comments;
 mod directives;
-mod elements;
 mod formulas;
-mod nesting;
-mod spans;
+mod marked_elements;
+mod myst;
+mod own_lines;
+mod python;
 
 use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
-use base::mapped::{Mapped, lines};
+use base::mapped::Mapped;
 
 pub use self::comments::empty_comments;
 use super::{Abbreviations, Dialect, Flavour};
@@ -23,15 +24,18 @@ pub fn adapt(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Abbreviations {
     let has = |text: &Mapped, part: &str| base::text::has(text.text(), part);
-    let is_python = dialect.flavour == Flavour::PythonMarkdown;
-    if dialect.flavour == Flavour::Myst || has(text, "///") {
+    if dialect.flavour == Flavour::Myst {
+        myst::respell(text, diagnostics).apply(text, offsets);
+    } else if has(text, "///") {
         directives::respell(text, dialect.flavour, diagnostics).apply(text, offsets);
     }
-    let mut abbreviations = Abbreviations::default();
-    let has_code = || lines(text.text()).any(|(_, line)| nesting::starts_with_code(line.trim_start()));
-    if is_python || dialect.maths || has(text, "*[") || has(text, " markdown") || has_code() {
-        nesting::respell(text.text(), dialect, &mut abbreviations).apply(text, offsets);
+    if dialect.flavour == Flavour::PythonMarkdown {
+        python::respell(text, dialect, diagnostics).apply(text, offsets);
+    } else if has(text, " markdown") {
+        marked_elements::respell(text).apply(text, offsets);
     }
+    let mut abbreviations = Abbreviations::default();
+    own_lines::respell(text, dialect.maths, &mut abbreviations).apply(text, offsets);
     if dialect.maths {
         formulas::respell(text).apply(text, offsets);
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use base::diagnostic::{Diagnostic, Severity};
 use base::rules::link::MISSING_ANCHOR;
 use base::suggest;
+use markdown::{Slugs, slug};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::BookKind;
@@ -56,6 +57,7 @@ pub fn has_same_anchors(one: &Page, other: &Page) -> bool {
     one.is_partial == other.is_partial && one.anchors.iter().eq(&other.anchors) && one.headings == other.headings
 }
 
+/// What every generator keeps of a heading.
 fn letters(id: &str) -> Vec<u8> {
-    id.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase()).collect()
+    slug(id, Slugs::default()).bytes().filter(u8::is_ascii_alphabetic).collect()
 }

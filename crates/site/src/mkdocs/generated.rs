@@ -37,6 +37,7 @@ pub(super) fn files(file: &File, files: &Files, docs: &str) -> Generated {
 
     // What is left out of version control, and is linked to all the same, is made by some earlier step.
     let mut patterns = read(".gitignore");
+    patterns.extend(super::scripts::missing_paths(files, docs).iter().map(|path| format!("\n/{path}")));
     for (_, pattern) in PLUGINS.iter().filter(|(plugin, _)| file.plugins.has(plugin)) {
         patterns.extend(["\n", pattern]);
     }

@@ -57,6 +57,7 @@ const EXTENSIONS: &[&str] = &[
     "mdx_truly_sane_lists",
     "meta",
     "sane_lists",
+    "saneheaders",
     "smartsymbols",
     "snippets",
     "superfences",

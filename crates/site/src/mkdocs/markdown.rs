@@ -4,7 +4,7 @@ use base::diagnostic::Diagnostic;
 use base::files::{self, Files};
 use base::mapped::Mapped;
 use base::yaml::Node;
-use markdown::{Dialect, Flavour, SlugStyle, Slugs, TabIds};
+use markdown::{Contents, Dialect, Flavour, PythonSettings, SlugStyle, Slugs, TabIds};
 use template::IncludeRules;
 
 use super::extras;
@@ -25,6 +25,12 @@ pub(super) fn dialect(file: &File, files: &Files) -> Dialect {
     };
     Dialect {
         flavour: Flavour::PythonMarkdown,
+        python: PythonSettings {
+            list_indent: list_indent(file).unwrap_or(PythonSettings::default().list_indent),
+            headings_need_space: extensions.has("pymdownx.saneheaders"),
+            escapes_spaces: is_true(extensions.option("pymdownx.escapeall", "nbsp")),
+            contents: contents(file),
+        },
         maths: ["pymdownx.arithmatex", "mdx_math"].iter().any(|name| extensions.has(name)),
         references: ["autorefs", "mkdocstrings"].iter().any(|name| file.plugins.has(name)),
         extras: extras::read(file, files),
@@ -34,6 +40,22 @@ pub(super) fn dialect(file: &File, files: &Files) -> Dialect {
             under_heading: is_true(tabs("combine_header_slug")),
         }),
     }
+}
+
+/// `toc_depth` is the deepest level, or two levels with a hyphen between.
+fn contents(file: &File) -> Contents {
+    let option = |key| file.extensions.option("toc", key).and_then(Node::as_str);
+    let (top, bottom) = option("toc_depth").map_or(("", ""), |depth| depth.split_once('-').unwrap_or(("", depth)));
+    Contents {
+        title: option("title").map(str::to_owned),
+        levels: top.parse().unwrap_or(1)..=bottom.parse().unwrap_or(6),
+    }
+}
+
+fn list_indent(file: &File) -> Option<usize> {
+    const EXTENSION: &str = "mdx_truly_sane_lists";
+    let given = file.extensions.option(EXTENSION, "nested_indent").and_then(|node| node.as_str()?.parse().ok());
+    file.extensions.has(EXTENSION).then(|| given.filter(|columns| (2..=4).contains(columns)).unwrap_or(2))
 }
 
 /// Known by the name in its `!!python/…` tag.

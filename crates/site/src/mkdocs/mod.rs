@@ -11,6 +11,7 @@ mod markdown;
 mod navigation;
 mod palette;
 mod restrictions;
+mod scripts;
 mod site;
 mod zensical;
 

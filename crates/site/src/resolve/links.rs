@@ -118,7 +118,10 @@ impl Resolver<'_> {
                 is_internal(url).then(|| self.resolve(link)).flatten().unwrap_or_else(|| url.to_owned())
             };
             let resolved = match (element.as_str(), name.as_str()) {
-                (_, "href" | "src" | "poster") | ("object", "data") => resolve(&value),
+                // Browsers pass over line ends in an address, and spaces round it.
+                (_, "href" | "src" | "poster") | ("object", "data") => {
+                    resolve(&value.trim_ascii().replace(['\t', '\n'], ""))
+                }
                 // A `data:` address holds commas of its own.
                 (_, "srcset") if !value.contains("data:") => {
                     let image = |image: &str| {
@@ -210,7 +213,10 @@ impl Resolver<'_> {
         let is_checked = match kind {
             BookKind::Native => true,
             BookKind::MkDocs => !path.contains("{{"),
-            BookKind::Folder => is_file && wanted.is_some() && !path.starts_with('/') && !path.contains(['{', '$']),
+            BookKind::Folder => {
+                let is_own = !path.starts_with(['/', '@', '~']) && !path.contains(['{', '$', '*']);
+                is_file && is_own && wanted.is_some() && !link.is_html
+            }
         };
         let mut problem = is_checked.then(|| missing_target(&book.routes, from, path, link.span, link.is_image))?;
         // MkDocs lets a link lead to another part of the host.
@@ -254,7 +260,16 @@ impl Resolver<'_> {
         // A link in an included file may start at the page or at that file.
         let by_source =
             || [&own.source, link.span.path()].into_iter().find_map(|file| source_from(files::parent(file), path));
-        let by_address = || address_from(files::parent(&own.address), path);
-        if link.is_html { by_address().or_else(by_source) } else { by_source().or_else(by_address) }
+        // A browser takes no step above the root.
+        let from_root = || address_from("", path.trim_start_matches("../"));
+        let by_address = || match files::join(files::parent(&own.address), path) {
+            Some(address) => routes.at_address(&address),
+            None => from_root().filter(|_| self.page.book.conventions.kind == BookKind::MkDocs),
+        };
+        // Docusaurus also starts at the root of its content, which may be any folder above the page.
+        let may_start_above = self.page.book.conventions.kind == BookKind::Folder && !path.starts_with('.');
+        let mut above = files::folders_above(&own.source).rev().chain([""]).filter(|_| may_start_above);
+        let found = if link.is_html { by_address().or_else(by_source) } else { by_source().or_else(by_address) };
+        found.or_else(|| above.find_map(|folder| source_from(folder, path)))
     }
 }

@@ -104,7 +104,7 @@ impl Routes {
                 .filter(|_| layout.is_index(source))
                 .map(|folder| folder.to_owned() + "index.md");
             if index.is_none_or(|index| listing.paths.binary_search(&index).is_err() || !is_published(&index)) {
-                diagnostics.extend(routes.add(source.clone()).err());
+                diagnostics.extend(routes.add(files, source.clone()).err());
             }
         }
         if let Some(folder) = &layout.theme_folder {
@@ -143,7 +143,7 @@ impl Routes {
         }
     }
 
-    fn add(&mut self, source: String) -> Result<(), Diagnostic> {
+    fn add(&mut self, files: &Files, source: String) -> Result<(), Diagnostic> {
         let path = below(&source, &self.folder);
         if path == SUMMARY && !self.layout.as_mkdocs && !self.layout.is_bare {
             self.summary = Some(source);
@@ -162,11 +162,13 @@ impl Routes {
         let (source, output) = (composed(&route.source).into_owned(), composed(&route.output()).into_owned());
         if let Some(&other) = self.by_output.get(&output) {
             self.by_source.insert(source, other);
+            let other_source = &self.get(other).source;
+            let is_link = || files.locate(&route.source).ok() == files.locate(other_source).ok();
             // Another generator gives a bare folder its addresses.
-            return if self.layout.is_bare {
+            return if self.layout.is_bare || is_link() {
                 Ok(())
             } else {
-                Err(same_address(&route.source, &self.get(other).source))
+                Err(same_address(&route.source, other_source))
             };
         }
         self.by_output.insert(output, target);
