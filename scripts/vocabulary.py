@@ -7,7 +7,18 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
-RELEASES = ["20.11", "21.08", "22.05", "23.02", "23.11", "24.05", "24.11", "25.05", "25.11", "26.05"]
+RELEASES = [
+    "20.11",
+    "21.08",
+    "22.05",
+    "23.02",
+    "23.11",
+    "24.05",
+    "24.11",
+    "25.05",
+    "25.11",
+    "26.05",
+]
 TOOLS = ["sacct", "scancel", "sinfo", "squeue", "sstat"]
 COLONS = {"no": "", "required": ":", "optional": "::", "0": "", "1": ":", "2": "::"}
 HEADER = """\
@@ -18,26 +29,54 @@ HEADER = """\
 
 def source(clone: str, release: str, pattern: str, *paths: str) -> str:
     """The lines of a release's files that match."""
-    command = ["git", "-C", clone, "grep", "-h", "-E", pattern, f"slurm-{release}", "--", *paths]
-    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=True).stdout
+    command = [
+        "git",
+        "-C",
+        clone,
+        "grep",
+        "-h",
+        "-E",
+        pattern,
+        f"slurm-{release}",
+        "--",
+        *paths,
+    ]
+    return subprocess.run(
+        command, capture_output=True, text=True, errors="replace", check=True
+    ).stdout
 
 
 def tool_lists(tool: str, code: str) -> Iterator[tuple[str, list[str]]]:
     letters = re.findall(r'getopt_long\(\s*argc,\s*argv,\s*"([^"]+)"', code)[0]
     yield f"{tool} letters", re.findall(r"\w:*", letters)
-    options = re.findall(r'\{\s*"([\w-]+)",\s*(no|required|optional|[012])(?:_argument)?,\s*(?:0|NULL),', code)
+    options = re.findall(
+        r'\{\s*"([\w-]+)",\s*(no|required|optional|[012])(?:_argument)?,\s*(?:0|NULL),',
+        code,
+    )
     yield f"{tool} options", [name + COLONS[takes] for name, takes in options]
-    tables = re.findall(r'\{\s*-?\d+,\s*"(\w+)",\s*print_fields_|\{\s*"([\w-]+)",\s*(?:0|\'.\'),\s*_print_', code)
+    tables = re.findall(
+        r'\{\s*-?\d+,\s*"(\w+)",\s*print_fields_|\{\s*"([\w-]+)",\s*(?:0|\'.\'),\s*_print_',
+        code,
+    )
     comparisons = re.findall(r'strn?casecmp\(\s*token,\s*"([\w-]+)"', code)
     yield f"{tool} fields", [first or second for first, second in tables] + comparisons
 
 
 def variable_lists(clone: str, release: str) -> Iterator[tuple[str, list[str]]]:
     name = r"SLURMD?_[A-Z0-9_]*[A-Z0-9]"
-    manuals = source(clone, release, "", *(f"doc/man/man1/{command}.1" for command in ["sbatch", "salloc", "srun"]))
-    sections = re.findall(r'\.SH "?OUTPUT ENVIRONMENT VARIABLES(.*?)\n\.SH', manuals, re.DOTALL)
+    manuals = source(
+        clone,
+        release,
+        "",
+        *(f"doc/man/man1/{command}.1" for command in ["sbatch", "salloc", "srun"]),
+    )
+    sections = re.findall(
+        r'\.SH "?OUTPUT ENVIRONMENT VARIABLES(.*?)\n\.SH', manuals, re.DOTALL
+    )
     told = re.findall(rf"^\\fB({name})\\fR", "".join(sections), re.MULTILINE)
-    quoted = re.findall(rf'"({name})["=]', source(clone, release, '"SLURMD?_', "src/*.c", "src/*.h"))
+    quoted = re.findall(
+        rf'"({name})["=]', source(clone, release, '"SLURMD?_', "src/*.c", "src/*.h")
+    )
     yield "job variables", [variable for variable in told if variable in quoted]
     yield "other variables", quoted
 
@@ -61,13 +100,19 @@ def main(clone: str) -> None:
             for name in names:
                 # A field's letter case is free, so the newest spelling stands for all.
                 key = name.lower() if title.endswith("fields") else name
-                found[title][key] = (name, [*found[title].get(key, (name, []))[1], release])
+                found[title][key] = (
+                    name,
+                    [*found[title].get(key, (name, []))[1], release],
+                )
     for name in found["job variables"]:
         del found["other variables"][name]
     print(HEADER)
     for title, known in found.items():
         # A variable is never blamed for its release.
-        entries = [name if title.endswith("variables") else entry(name, has) for name, has in known.values()]
+        entries = [
+            name if title.endswith("variables") else entry(name, has)
+            for name, has in known.values()
+        ]
         print(f"{title} =", *sorted(entries))
 
 

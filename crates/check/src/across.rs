@@ -66,8 +66,7 @@ fn saved_name(example: &Example, database: &Database) -> Option<Span> {
         return Script::of_example(example, database, None).saved_as;
     }
     let lead = example.lead.as_ref()?;
-    let end = lead.text().trim_end().len().checked_sub(1).map(|end| lead.text().floor_char_boundary(end))?;
-    let sentence = lead.slice(description::sentence_around(lead.text(), end..end));
+    let sentence = lead.slice(description::last_sentence(lead.text()));
     let words = sentence.text().split(|c: char| c.is_whitespace() || "`*\"'()[],:".contains(c));
     let is_file =
         |word: &&str| word.rsplit_once('.').is_some_and(|(stem, end)| !stem.is_empty() && EXTENSIONS.contains(&end));

@@ -51,7 +51,7 @@ pub(super) fn contradictions<'r>(
         }
     }
     let partition = given(&[Opt::Partition]);
-    found.extend(partition.and_then(|option| Some((option, other_partition(description, option)?))));
+    found.extend(partition.and_then(|option| Some((option, other_partition(description, request, option)?))));
     let gpus = given(&[Opt::Gres, Opt::Gpus, Opt::GpusPerNode, Opt::GpusPerTask]);
     let typed = gpus.and_then(|option| Some((option, gpus_of(option)?.kind?)));
     let typed = typed.or_else(|| given(&[Opt::Constraint]).and_then(|option| Some((option, option.value.clone()?))));
@@ -123,11 +123,15 @@ fn fits(claim: &Claim, request: &Request) -> Option<bool> {
 }
 
 /// The words that name a partition, if none of them is like the one that the option names.
-fn other_partition(description: &Description, option: &JobOption) -> Option<Range<usize>> {
+fn other_partition(description: &Description, request: &Request, partition: &JobOption) -> Option<Range<usize>> {
     let (_, words) = description.partitions().next()?;
     let letters = |name: &str| name.to_lowercase().replace(['-', '_'], "");
-    let asked = letters(option.value.as_deref().filter(|name| !name.is_empty() && !name.contains([UNKNOWN, '$']))?);
-    let is_like = |name: &str| asked.contains(&letters(name)) || letters(name).contains(&asked);
+    let asked = letters(partition.value.as_deref().filter(|name| !name.is_empty() && !name.contains([UNKNOWN, '$']))?);
+    // Some sites call a QOS a queue.
+    let qos = option(request, Opt::Qos).and_then(|qos| qos.value.as_deref()).map(letters);
+    let is_like = |name: &str| {
+        [&asked].into_iter().chain(&qos).any(|given| given.contains(&letters(name)) || letters(name).contains(given))
+    };
     (!description.partitions().any(|(name, _)| is_like(name))).then_some(words)
 }
 
@@ -139,7 +143,8 @@ fn other_model(description: &Description, kind: &str) -> Option<Range<usize>> {
     }
     let model = |name: &str| Catalogue::default().find(name).filter(|model| model.family.is_some());
     let asked = model(&kind)?;
-    let named = Vec::from_iter(description.models().filter_map(|(name, words)| Some((model(name)?, words))));
+    let named =
+        Vec::from_iter(description.models().take(MOST_CLAIMS).filter_map(|(name, words)| Some((model(name)?, words))));
     // A superchip such as the GH200 is also known by the name of its GPU.
     let is_superchip =
         |family: &Option<String>| family.as_ref().is_some_and(|name| name.starts_with("gh") || name.starts_with("gb"));

@@ -13,7 +13,7 @@ use super::checker::Checker;
 use super::contradiction::contradictions;
 use super::steps::launcher_counts;
 use crate::example::Example;
-use crate::example::description::{Description, sentence_around};
+use crate::example::description::{Description, last_sentence, sentence_around};
 use crate::script::{Action, Code, Form, Sequence, Stretch, options};
 
 impl Checker<'_> {
@@ -95,19 +95,16 @@ fn asked(code: &Code, option: &JobOption) -> String {
 
 /// The sentence that speaks of an example and of no other.
 fn sentence_of(example: &Example) -> Option<(Span, Description)> {
-    let (passage, inner) = match (&example.lead, &example.passage) {
-        (Some(lead), _) => {
-            let end = lead.text().trim_end_matches(['.', ' ', '\n', '*']).len();
-            (lead, end..end)
-        }
+    let sentence = match (&example.lead, &example.passage) {
+        (Some(lead), _) => lead.slice(last_sentence(lead.text())),
         (None, Some(passage)) if passage.path() == example.span.path() => {
             let (whole, mention) = (passage.range(), example.span.range());
-            (passage, mention.start.checked_sub(whole.start)?..mention.end.checked_sub(whole.start)?)
+            let inner = mention.start.checked_sub(whole.start)?..mention.end.checked_sub(whole.start)?;
+            passage.text().get(inner.clone())?;
+            passage.slice(sentence_around(passage.text(), inner))
         }
         _ => return None,
     };
-    passage.text().get(inner.clone())?;
-    let sentence = passage.slice(sentence_around(passage.text(), inner));
     let description = Description::of(sentence.text());
     let is_about_it = match example.lead {
         Some(_) => sentence.text().trim_end().ends_with(':') || description.has("following below here this"),

@@ -12,6 +12,7 @@ use slurm::{FaultKind, OptionName, Request, Word};
 
 use super::checker::Checker;
 use super::variables::unknown_variable;
+use crate::example::description::announces_output;
 use crate::example::{Misnamed, Slip};
 use crate::script::{Action, Code, Stretch, Style, options};
 use crate::shell::{invisible_in, is_invisible};
@@ -48,6 +49,8 @@ impl Checker<'_> {
         if code.text().is_ascii() {
             return;
         }
+        let lead = self.example.and_then(|example| example.lead.as_ref()).filter(|_| style == Style::Listed);
+        let style = if lead.is_some_and(|lead| announces_output(lead.text())) { Style::Unlabelled } else { style };
         let mut words = Vec::from_iter(syntax.outputs.iter().chain(&syntax.assignments));
         for step in steps.iter().filter(|step| !step.words.is_empty()) {
             let name = step.words[0].text.trim_start_matches(is_invisible);

@@ -12,9 +12,12 @@ use super::checker::{Checker, ShellState};
 use crate::example::description::Measure;
 use crate::script::{Amounts, Code, Launch, NO_CLUSTER, has_any, option};
 
-/// The programs that start processes, each with its options that count something.
+/// A launcher's options that count something.
+type Counters = &'static [(&'static str, Measure)];
+
+/// The programs that start processes.
 #[rustfmt::skip]
-const LAUNCHERS: &[(&[&str], &[(&str, Measure)])] = &[
+const LAUNCHERS: &[(&[&str], Counters)] = &[
     (&["mpirun", "mpiexec", "mpiexec.hydra", "orterun"], &[("n", Measure::Tasks), ("np", Measure::Tasks)]),
     (&["torchrun", "torch.distributed.run", "torch.distributed.launch"], &[
         ("nproc_per_node", Measure::Gpus), ("nproc-per-node", Measure::Gpus), ("nnodes", Measure::Nodes),

@@ -9,12 +9,14 @@ const NUMBERS: &str = "zero one two three four five six seven eight nine ten ele
 const FILLERS: &str = "compute computing processor mpi omp openmp parallel full whole entire nvidia amd";
 /// Words and signs just before a figure that make it a bound, an estimate, a part or a formula.
 const HEDGES: &str = "up least most than about approximately around roughly max maximum min minimum every each first last \
-    remaining additional extra half or between from over under within after all ~ < > = ≤ ≥ + * / x × -";
+    remaining additional extra half or between from over under within after all the its their beyond ~ < > = ≤ ≥ + * / x × -";
 /// The same, just after it.
-const TRAILING_HEDGES: &str = "or more less before after max maximum available jobs = + * x ×";
+const TRAILING_HEDGES: &str = "or more less plus minus times before after max maximum available jobs = + * x ×";
 /// Words that turn a whole text to something else: the hardware, a default, or another request.
 const DIGRESSIONS: &str = "not no never cannot t instead default defaults has have having contains equipped gives change \
     replace increase adjust allows limited supports was were but otherwise other another gcd gcds hyperthreading smt";
+/// What a compound such as "32-core" must describe, since it may as well be a node or a processor.
+const JOBS: &str = "job jobs session run allocation reservation request script example calculation";
 /// Words that show a size to be no job's memory.
 const STORAGE: &str = "disk storage scratch space vram nvme ssd tmp file files data dataset";
 /// What may stand before "partition" without being its name.
@@ -182,13 +184,15 @@ impl Description {
         // "Single core tasks" may be many, and "core hours" are no cores.
         let is_other = (number == 1.0 && self.word(noun).ends_with('s') && is_thing(&noun))
             || (is_thing(&noun) && matches!(counted(noun + 1), Some((Measure::Time, _))));
+        let is_other =
+            is_other || (self.word(index + 1) == "-" && !(noun + 1..noun + 6).any(|at| is_among(self.word(at), JOBS)));
         let range = self.0[index].range.start..self.0[noun].range.end;
         (!is_other).then_some((Claim { measure, amount: number * scale, per: None, range }, noun + 1))
     }
 
     fn is_hedged(&self, measure: Measure, figure: Range<usize>) -> bool {
         let before = |steps: usize| figure.start.checked_sub(steps).map_or("", |at| self.word(at));
-        let is_linked = is_among(before(1), "to of a the") || (before(1) == "is" && measure != Measure::Time);
+        let is_linked = is_among(before(1), "to of a") || (before(1) == "is" && measure != Measure::Time);
         let is_range = is_linked && before(2).starts_with(|c: char| c.is_ascii_digit());
         // A dash that starts a comment or a list's item is no minus.
         let is_bullet = figure.start == 1 && is_among(before(1), "- *");
@@ -214,6 +218,17 @@ impl Description {
         (claim.per, claim.range.end) = (Some(measure_of(self.word(unit))?.0), self.0[unit].range.end);
         Some(claim)
     }
+}
+
+/// Whether a paragraph ends by announcing a command's output.
+pub(crate) fn announces_output(paragraph: &str) -> bool {
+    Description::of(&paragraph[last_sentence(paragraph)])
+        .has("output outputs return returns print prints result results")
+}
+
+pub(crate) fn last_sentence(paragraph: &str) -> Range<usize> {
+    let end = paragraph.trim_end_matches(['.', '!', ' ', '\n', '*']).len();
+    sentence_around(paragraph, end..end)
 }
 
 /// The sentence or the table's row that holds a range of a passage.

@@ -50,11 +50,13 @@ pub(super) fn find(text: &str, is_code: bool, page_mentions_slurm: bool) -> Vec<
 
 /// The name at an offset, unless it is Slurm's, is being set, or is only part of a longer one such as `SLURM_JOB_*`.
 fn unknown_variable(text: &str, at: usize) -> Option<Range<usize>> {
+    if text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_') {
+        return None;
+    }
     let name = variables::name_at(&text[at..])?;
-    let is_part = text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_') || name.ends_with('_');
-    let goes_on = text[at + name.len()..].starts_with(['=', '*', '[', '{', '<']);
+    let goes_on = name.ends_with('_') || text[at + name.len()..].starts_with(['=', '*', '[', '{', '<']);
     let is_name = text[..at].ends_with(['$', '{']) || !name.contains(char::is_lowercase);
-    (is_name && !is_part && !goes_on && variables::meant_by(name).is_some()).then(|| at..at + name.len())
+    (is_name && !goes_on && variables::meant_by(name).is_some()).then(|| at..at + name.len())
 }
 
 pub(super) fn is_bare_letter(code: &str) -> bool {
