@@ -44,7 +44,7 @@ pub(super) fn contradictions<'r>(
     ] {
         // Of several figures for one thing, some are asides. One that fits is enough.
         let mut alike = claims.iter().filter(|claim| claim.measure == measure).peekable();
-        let (Some(first), Some(option)) = (alike.peek().copied(), given(names)) else { continue };
+        let Some((first, option)) = alike.peek().and_then(|first| Some((*first, given(names)?))) else { continue };
         let is_of_step = |claim: &Claim| of_steps.iter().any(|count| *count as f64 == claim.amount);
         if alike.all(|claim| fits(claim, request) == Some(false) && !is_of_step(claim)) {
             found.push((option, first.range.clone()));
@@ -56,7 +56,7 @@ pub(super) fn contradictions<'r>(
     let typed = gpus.and_then(|option| Some((option, gpus_of(option)?.kind?)));
     let typed = typed.or_else(|| given(&[Opt::Constraint]).and_then(|option| Some((option, option.value.clone()?))));
     found.extend(typed.and_then(|(option, kind)| Some((option, other_model(description, &kind)?))));
-    found
+    if found.is_empty() || description.digresses() { Vec::new() } else { found }
 }
 
 /// Whether some reading of a figure is what the request asks for; `None` if the request does not tell.

@@ -44,11 +44,9 @@ impl Checker<'_> {
         for (comment, about) in beside.chain(above).take(PER_PAGE) {
             let remark = text[comment].trim_start_matches('#');
             let description = Description::of(remark);
+            let found = contradictions(&description, request, &[], |it| about.contains(&it.span.start));
             // A remark may be a directive that is switched off, or say what to do in another case.
-            if description.has("sbatch if e eg") {
-                continue;
-            }
-            for (option, words) in contradictions(&description, request, &[], |it| about.contains(&it.span.start)) {
+            for (option, words) in found.into_iter().filter(|_| !description.has("sbatch if e eg")) {
                 let message =
                     format!("this asks for {}, but its comment says “{}”", asked(code, option), &remark[words]);
                 let problem = code.fault(&STALE_COMMENT, option.span.clone(), message);

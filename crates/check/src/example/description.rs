@@ -2,9 +2,11 @@
 //!
 //! A figure with any hedge is no claim, since a mistake here is a false alarm.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
-const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
+const NUMBERS: &[&str] =
+    &["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 /// Words that may stand between a number and what it counts.
 const FILLERS: &str = "compute computing processor mpi omp openmp parallel full whole entire nvidia amd";
 /// Words and signs just before a figure that make it a bound, an estimate, a part or a formula.
@@ -97,15 +99,18 @@ impl Description {
                 _ if first.is_alphabetic() => until(|c| !c.is_alphanumeric() && c != '_'),
                 _ => first.len_utf8(),
             };
-            if !first.is_whitespace() && !rest.starts_with("**") && !text[..start + length].ends_with("**") {
+            let is_bold = first == '*' && (rest.starts_with("**") || text[..start].ends_with('*'));
+            if !first.is_whitespace() && !is_bold {
                 tokens.push(Token { text: rest[..length].to_lowercase(), range: start..start + length });
             }
             start += length;
         }
-        if tokens.iter().any(|token| is_among(&token.text, DIGRESSIONS)) {
-            tokens.clear();
-        }
         Self(tokens)
+    }
+
+    /// Whether it speaks of something else, so that its figures are no claims.
+    pub(crate) fn digresses(&self) -> bool {
+        self.has(DIGRESSIONS)
     }
 
     fn word(&self, index: usize) -> &str {
@@ -131,9 +136,9 @@ impl Description {
     pub(crate) fn partitions(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
         self.0.windows(4).filter_map(|window| {
             let [before, the, name, noun] = window else { return None };
-            let is_phrase = is_among(&before.text, "on in to using use uses from")
-                && the.text == "the"
-                && is_among(&noun.text, "partition queue");
+            let is_phrase = the.text == "the"
+                && is_among(&noun.text, "partition queue")
+                && is_among(&before.text, "on in to using use uses from");
             (is_phrase && !is_among(&name.text, KINDS_OF_PARTITION))
                 .then(|| (name.text.trim_matches('`'), name.range.start..noun.range.end))
         })
@@ -141,7 +146,7 @@ impl Description {
 
     /// Its figures, in order.
     pub(crate) fn claims(&self) -> Vec<Claim> {
-        let (mut claims, mut index, is_of_storage) = (Vec::new(), 0, self.has(STORAGE));
+        let (mut claims, mut index, is_of_storage) = (Vec::new(), 0, LazyCell::new(|| self.has(STORAGE)));
         while index < self.0.len() {
             let Some((mut claim, mut next)) = self.figure(index) else {
                 index += 1;
@@ -155,7 +160,7 @@ impl Description {
                 (claim.amount, claim.range.end, next) = (claim.amount + more.amount, more.range.end, end);
             }
             let is_memory = claim.measure == Measure::Memory;
-            if !(self.is_hedged(claim.measure, index..next) || is_memory && is_of_storage) {
+            if !(self.is_hedged(claim.measure, index..next) || is_memory && *is_of_storage) {
                 claims.extend(self.with_scope(claim, next));
             }
             index = next;
@@ -169,7 +174,7 @@ impl Description {
             "single" => 1.0,
             "an" if self.word(index + 1) == "hour" => 1.0,
             digits if digits.starts_with(|c: char| c.is_ascii_digit()) => digits.parse().ok()?,
-            word => NUMBERS.split(' ').position(|number| number == word)? as f64,
+            word => NUMBERS.iter().position(|number| *number == word)? as f64,
         };
         let counted = |at: usize| measure_of(self.word(at));
         let is_thing = |at: &usize| !matches!(counted(*at), None | Some((Measure::Time | Measure::Memory, _)));
@@ -237,11 +242,11 @@ pub(crate) fn sentence_around(passage: &str, inner: Range<usize>) -> Range<usize
     if passage[line.clone()].contains('|') {
         return line;
     }
-    let is_stop = |at: &usize| {
+    let ends_sentence = |at: usize| {
         passage[at + 1..].starts_with(char::is_whitespace)
-            && !["e.g", "i.e"].iter().any(|it| passage[..*at].ends_with(it))
+            && !["e.g", "i.e"].iter().any(|it| passage[..at].ends_with(it))
     };
-    let stops = || passage.match_indices(['.', '!', '?', ';']).map(|(at, _)| at).filter(is_stop);
-    let start = stops().take_while(|at| *at < inner.start).last().map_or(0, |at| at + 1);
-    start..stops().find(|at| *at >= inner.end).unwrap_or(passage.len())
+    let is_stop = |at: &usize| matches!(passage.as_bytes()[*at], b'.' | b'!' | b'?' | b';') && ends_sentence(*at);
+    let start = (0..inner.start).rfind(is_stop).map_or(0, |at| at + 1);
+    start..(inner.end..passage.len()).find(is_stop).unwrap_or(passage.len())
 }

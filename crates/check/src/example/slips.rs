@@ -28,7 +28,7 @@ pub(super) fn find(text: &str, is_code: bool, page_mentions_slurm: bool) -> Vec<
     if is_code && page_mentions_slurm && is_bare_letter(text) {
         slips.push((0..1, Slip::Letter));
     }
-    if page_mentions_slurm && text.contains("SLURM") {
+    if page_mentions_slurm && memchr::memchr(b'_', text.as_bytes()).is_some() {
         let names = text.match_indices("SLURM").filter_map(|(at, _)| unknown_variable(text, at));
         slips.extend(names.map(|range| (range, Slip::Variable)));
     }
