@@ -211,6 +211,7 @@ CASES: dict[str, Case] = {
     "numbered lines": page("a\n", '```python linenums="1" hl_lines="2-9"\n', "```"),
     "annotations": mkdocs("```bash\na # (1)!\n```\n\n1. b\n\n"),
     "failed macros": mkdocs("{{ own§() }}\n"),
+    "unknown macro names": mkdocs("{% set a§ = [1] %}{{ a§ }} {{ b§ }}\n"),
     "long line of code": page("x = [1, 'a'] + ", "```python\n", "\n```"),
     "long code": page("int f§() { return 1; }\n", "```cpp\n", "```"),
     "variables": page("{% set v§ = 1 %}{{ v§ }}\n"),

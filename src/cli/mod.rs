@@ -59,7 +59,7 @@ enum Command {
 /// Where the book is.
 #[derive(clap::Args)]
 struct Location {
-    /// The book's folder [default: the nearest one upward that holds book.toml or mkdocs.yml]
+    /// The book's folder [default: the nearest one upward that holds book.toml, mkdocs.yml or zensical.toml]
     #[arg(long, global = true, value_name = "DIR")]
     book: Option<PathBuf>,
 }

@@ -80,6 +80,14 @@ fn the_tags_of_other_languages_stay_as_they_are_typed() {
 }
 
 #[test]
+fn a_title_is_expanded_and_a_failed_block_leaves_the_next_line_its_own() {
+    let home = "---\ntitle: 'Release {{ version }}'\nversion: 2\n---\n{% if gone.x -%}\nText\n{% endif -%}\n## Next\n";
+    let book = site(MACROS, home);
+    assert_contains(&excused(&book), "Next</h2>");
+    assert_contains(&book.read("book/index.html"), "<title>Release 2 - ");
+}
+
+#[test]
 fn the_plugins_settings_are_obeyed() {
     let settings = "extra: {a: 1}\nnav: [Start: index.md]\nplugins:\n  - macros: {j2_variable_start_string: '[[', \
         j2_variable_end_string: ']]', on_undefined: silent, render_by_default: false, force_render_paths: 'ind*'}";

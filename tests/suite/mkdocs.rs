@@ -312,3 +312,22 @@ fn a_page_that_a_script_of_the_repository_writes_is_only_a_warning() {
     let severities = Vec::from_iter(report["diagnostics"].as_array().unwrap().iter().map(|found| &found["severity"]));
     assert_eq!(severities, ["warning", "warning", "error"]);
 }
+
+#[test]
+fn tag_lists_players_and_markdown_include_leave_no_hole() {
+    let home =
+        "<!-- material/tags { exclude: [Old] } -->\n\n![type:video](https://example.org/a.webm)\n\n{! part.txt !}\n";
+    let book = site("markdown_extensions: [{markdown_include.include: {base_path: docs}}]", home)
+        .file("docs/part.txt", "Part");
+    for (name, meta) in [("a", "tags: [GPU jobs]"), ("b", "tags: [GPU jobs, Old]"), ("c", "tags: [Plans]\ndraft: true")]
+    {
+        book.write(&format!("docs/{name}.md"), format!("---\n{meta}\n---\n# Page {name}"));
+    }
+    let html = book.html();
+    assert!(
+        html.starts_with("<h2 id=\"tag:gpu-jobs\">GPU jobs</h2>\n<ul>\n<li><a href=\"a/\">Page a</a></li>\n</ul>\n"),
+        "{html}"
+    );
+    assert_contains(&html, "<p><a href=\"https://example.org/a.webm\">Play the video</a></p>\n<p>Part</p>");
+    assert_lacks(&html, "Plans");
+}

@@ -112,6 +112,7 @@ fn a_blog_has_the_plugins_addresses_archives_and_categories() {
     ["src=\"img/x.svg\"", "href=\"page/2/\"", "href=\"category/known-issues/\"", "Help desk"]
         .iter()
         .for_each(|part| assert_contains(&front, part));
+    assert_contains(&book.read("book/blog/archive/2025/index.html"), "<ol><li><a href=\"../../../blog/\">Blog</a>");
     assert!(book.path("book/blog/img/x.svg").exists());
     assert_eq!(book.read("book/feed_rss_created.xml").matches("<entry>").count(), 3);
     assert_eq!(book.built_files_with("Wombat"), [""; 0]);

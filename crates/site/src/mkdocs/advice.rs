@@ -28,13 +28,14 @@ pub(super) fn for_plugin(name: &str) -> &'static str {
         "glightbox" | "htmlproofer" | "minify" | "offline" | "open-in-new-tab" | "optimize" | "privacy" | "social"
         | "typeset" => NOTHING_LOST,
         "llmstxt" => "gresbook writes an `llms.txt` of its own",
-        "tags" => "tags are not shown, and their index is empty: link to those pages by hand",
+        "tags" => "`<!-- material/tags -->` lists the pages, but no page shows its own tags",
         "rss" => "only news has a feed: list a folder of dated pages with `news_list()`",
         "mkdocs-jupyter" | "mknotebooks" => {
             "readers get each notebook as a download: convert it with `jupyter nbconvert --to markdown`"
         }
         "gen-files" | "mkdocstrings" | "mkdocs-simple-hooks" => HOOKS,
         "plantuml" | "build_plantuml" | "kroki" | "drawio" | "drawio-exporter" | "d2" | "graphviz" => DIAGRAMS,
+        "mkdocs-video" | "mkdocs-audio" => "readers get a link; for a player, write a `<video>` or `<audio>` element",
         "i18n" => "each translation is published as a page of its own, at its file's address",
         _ => "look at the pages that use it, since what it adds is missing",
     }

@@ -52,6 +52,7 @@ const EXTENSIONS: &[&str] = &[
     "keys",
     "magiclink",
     "mark",
+    "markdown_include.include",
     "md_in_html",
     "mdx_math",
     "mdx_truly_sane_lists",

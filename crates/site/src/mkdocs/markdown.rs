@@ -11,6 +11,7 @@ use super::extras;
 use super::file::{File, is_true, items, name};
 use crate::conventions::Conventions;
 
+const INCLUDE: &str = "markdown_include.include";
 const SNIPPETS: &str = "pymdownx.snippets";
 
 pub(super) fn dialect(file: &File, files: &Files) -> Dialect {
@@ -93,6 +94,9 @@ pub(super) fn includes(file: &File, files: &Files, conventions: &mut Conventions
             String::new()
         },
         plugin_folder: file.plugins.has("include-markdown").then(|| docs.clone()),
+        extension_folder: file.extensions.has(INCLUDE).then(|| {
+            file.extensions.option(INCLUDE, "base_path").and_then(Node::as_str).and_then(folder).unwrap_or_default()
+        }),
         table_folders: if file.plugins.has("table-reader") {
             tables.into_iter().flatten().collect()
         } else {

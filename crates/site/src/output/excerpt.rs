@@ -45,6 +45,7 @@ pub(super) fn of(site: &Site, index: usize, detail: Detail, place: &dyn Fn(&str)
         }
     }
     page.lists.iter().for_each(|list| html = html.replace(&list.mark, ""));
+    html = html.replace(crate::page::TagList::MARK, "");
     Excerpt { title, is_cut: detail != Detail::Title && part.trim() != whole.trim(), html }
 }
 

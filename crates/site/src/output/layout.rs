@@ -4,7 +4,7 @@ use base::diagnostic::Diagnostic;
 use base::history;
 use tera::{Context, Value};
 
-use super::{news, sidebar};
+use super::{news, sidebar, tags};
 use crate::Site;
 use crate::links::ROOT;
 use crate::navigation::Link;
@@ -27,7 +27,10 @@ pub(super) fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
         site.entry_values[index].link.get_or_init(value).clone()
     };
     let link_to_page = |(page, _)| navigation.entry_of(page).map(link);
-    let mut trail: Vec<Value> = navigation.trail(entry).skip(1).map(link).collect();
+    let feed = news::feed_of(site, index);
+    // A post or an archive that the navigation leaves out lies below the page that lists the news.
+    let above = feed.filter(|_| entry.is_none()).and_then(|feed| navigation.entry_of(feed.home));
+    let mut trail: Vec<Value> = navigation.trail(entry).skip(1).chain(navigation.trail(above)).map(link).collect();
     trail.reverse();
     let previous = entry.and_then(|entry| navigation.first_page((0..entry).rev()));
     let next = entry.and_then(|entry| navigation.first_page(entry + 1..navigation.entries.len()));
@@ -47,6 +50,7 @@ pub(super) fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
     let (mut content, mut blocks) =
         (site.references.fill_in(&page.html, index, page, &site.routes), page.blocks.clone());
     news::fill_in(site, index, &mut content, &mut blocks)?;
+    tags::fill_in(site, index, &mut content);
     let assets = |extension| {
         Value::from(blocks.iter().filter_map(|name| book.theme.assets.url(name, extension)).collect::<Vec<_>>())
     };
@@ -67,7 +71,7 @@ pub(super) fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
         ("canonical_url", book.config.absolute_url(&route.url()).into()),
         ("markdown_url", site.routes.markdown_url(index).into()),
         ("edit_url", book.config.theme.edit_url_of(&routes::encode(&route.source)).filter(|_| has_file).into()),
-        ("feed_url", news::feed_of(site, index).map(|feed| routes::encode(&feed.address)).into()),
+        ("feed_url", feed.map(|feed| routes::encode(&feed.address)).into()),
         ("changed", changed.into()),
         ("content", Value::safe_string(&content)),
         ("styles", assets("css")),

@@ -5,6 +5,7 @@ mod layout;
 mod listings;
 mod news;
 mod sidebar;
+mod tags;
 
 use std::collections::BTreeMap;
 

@@ -43,6 +43,28 @@ pub(super) fn link(document: &mut Document<'_>) {
     }
 }
 
+/// A plug-in makes a player of `![type:video](…)`. As an image it would show nothing, so it becomes a link.
+pub(super) fn link_players(document: &mut Document<'_>) {
+    if !has(document.text.text(), "![type:") {
+        return;
+    }
+    for at in 0..document.items.len() {
+        let Some([start, label, end]) = document.items[at..].first_chunk_mut() else { break };
+        if let (
+            Node::Markdown(Event::Start(Tag::Image { link_type, dest_url, title, id })),
+            Node::Markdown(Event::Text(text)),
+            Node::Markdown(Event::End(ending)),
+        ) = (&start.node, &mut label.node, &mut end.node)
+            && let Some(kind) = text.strip_prefix("type:").filter(|kind| ["video", "audio"].contains(kind))
+        {
+            let link =
+                Tag::Link { link_type: *link_type, dest_url: dest_url.clone(), title: title.clone(), id: id.clone() };
+            (*text, *ending) = (format!("Play the {kind}").into(), link.to_end());
+            *start = Item::new(Node::Markdown(Event::Start(link)), start.range.clone());
+        }
+    }
+}
+
 /// The addresses of the includes that left their stand-ins in this range.
 fn addresses(text: &Mapped, range: Range<usize>) -> Vec<Span> {
     let starts = text.text()[range.clone()].match_indices(FAILED_TEXT).map(|(at, _)| range.start + at);

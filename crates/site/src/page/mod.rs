@@ -3,6 +3,7 @@
 mod examples;
 mod missing;
 pub mod regions;
+mod tags;
 mod text;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashSet;
 use template::{Expanded, FrontMatter};
 
 pub use self::examples::Standing;
+pub use self::tags::TagList;
 use self::text::Text;
 use crate::book::Book;
 use crate::config::BookKind;
@@ -47,6 +49,8 @@ pub struct Page {
     pub summary_end: Option<usize>,
     /// Its lists of news, in order.
     pub lists: Vec<List>,
+    /// Its lists of pages by tag, in order.
+    pub tag_lists: Vec<TagList>,
     /// Its content as Markdown, when it is built for readers.
     pub markdown: String,
     /// Its share of the search index, if it has one.
@@ -137,6 +141,7 @@ impl Page {
         }
         let has_plugin_parts = book.conventions.kind == BookKind::MkDocs && has_plugin_parts(text.text());
         let separator = Some(book.conventions.news.separator(&route.source)).filter(|mark| has(text.text(), mark));
+        let lists_tags = has_plugin_parts && has(text.text(), tags::OPENING);
         markdown::empty_comments(&mut text, &mut markers, &mut page.diagnostics);
         let prepared = Prepared::new(&text);
         let mut document = markdown::parse(&prepared, &markers, dialect, &mut page.diagnostics);
@@ -159,6 +164,7 @@ impl Page {
             !invocations.is_empty() || page.examples.iter().any(|example| example.marks.has("test"));
 
         missing::link(&mut document);
+        missing::link_players(&mut document);
         markdown::decorate(&mut document, dialect, [&own_abbreviations, abbreviations], &mut page.diagnostics);
         if purpose == Purpose::Publish {
             page.markdown = match &written {
@@ -169,6 +175,9 @@ impl Page {
             page.search = is_searched.then(|| PageText::of(&document));
         }
         separator.into_iter().for_each(|separator| news::mark_summary(&mut document, separator));
+        if lists_tags {
+            page.tag_lists = tags::mark_lists(&mut document);
+        }
         page.headings = std::mem::take(&mut document.headings);
         let heading = page.headings.iter().find(|heading| heading.level == 1 && !heading.text.is_empty());
         page.title = page.front_matter.title.clone().or_else(|| heading.map(|heading| heading.text.clone()));
@@ -216,5 +225,5 @@ impl Page {
 
 /// Whether the text asks one of MkDocs' plug-ins to list or include something.
 fn has_plugin_parts(text: &str) -> bool {
-    ["\n::: ", "<!-- material/tags", "[TAGS]", "\n{!"].iter().any(|mark| text.contains(mark))
+    ["\n::: ", tags::OPENING, "[TAGS]", "\n{!"].iter().any(|mark| text.contains(mark))
 }

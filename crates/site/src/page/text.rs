@@ -70,21 +70,33 @@ impl Page {
             names: &names,
             value: &value,
         };
-        let includes = conventions.includes_in(&book.files, &mut self.reads, &mut self.diagnostics);
+        let (reads, diagnostics) = (&mut self.reads, &mut self.diagnostics);
+        let mut title = None;
         let expanded = match (text, macros.filter(|_| is_jinja)) {
-            (Text::Part(part), _) => template::expand(part, &environment, &mut self.diagnostics),
+            (Text::Part(part), _) => template::expand(part, &environment, diagnostics),
             (_, Some(macros)) => {
                 let attributes = context.macro_page(&self.front_matter, body.text());
-                macros.expand(
-                    &MacroPage { body, meta: self.front_matter.tree.clone(), attributes },
-                    includes,
-                    &environment,
-                )
+                let mut run = |body| {
+                    let page = MacroPage { body, meta: self.front_matter.tree.clone(), attributes: attributes.clone() };
+                    macros.expand(&page, conventions.includes_in(&book.files, reads, diagnostics), &environment)
+                };
+                let written = meta.and_then(|meta| meta.get("title")).map(|entry| &entry.value);
+                let written = written
+                    .and_then(|node| Some(node.span.narrow_to(node.as_str().filter(|text| macros.may_be_in(text))?)));
+                title = written.map(|span| run(span).text.text().trim().to_owned());
+                run(body)
             }
-            _ if is_template => template::expand(includes.splice(body, true), &environment, &mut self.diagnostics),
-            _ => Expanded { text: includes.splice(body, false), invocations: Vec::new() },
+            _ => {
+                let text = conventions.includes_in(&book.files, reads, diagnostics).splice(body, is_template);
+                if is_template {
+                    template::expand(text, &environment, diagnostics)
+                } else {
+                    Expanded { text, invocations: Vec::new() }
+                }
+            }
         };
         self.basis.shows_data |= shows_data.get();
+        self.front_matter.title = title.or(self.front_matter.title.take());
         (context, expanded)
     }
 }

@@ -2,25 +2,24 @@
 
 mod other_tools;
 mod parts;
+mod paths;
+mod sites;
 mod snippets;
 pub(crate) mod table;
 
-use std::ops::Range;
-
 use base::diagnostic::Diagnostic;
-use base::files::{self, Files, Generated, MAX_TEXT_BYTES, ReadError};
+use base::files::{Files, Generated, MAX_TEXT_BYTES};
 use base::mapped::{Mapped, line_around, lines};
 use base::rules::link::{INCLUDE_CYCLE, MISSING_INCLUDE};
 use base::rules::template::MACRO;
 use base::source::Span;
-use base::suggest;
 use base::text::FAILED_TEXT;
 use base::yaml::Name;
 use markdown::{continuation, line_prefix};
 use rustc_hash::FxHashMap;
 
 use self::parts::Included;
-use super::tags;
+use self::sites::{Form, Pass, Site};
 
 const MAX_DEPTH: usize = 32;
 const MAX_INCLUDES: usize = 10_000;
@@ -38,6 +37,8 @@ pub struct IncludeRules {
     pub tag_folder: String,
     /// For `{% include-markdown %}`, if the book has it.
     pub plugin_folder: Option<String>,
+    /// For `{!path!}`, if the book has it.
+    pub extension_folder: Option<String>,
     /// For `read_csv`, tried in turn before the page's own. With none, it is plain text.
     pub table_folders: Vec<String>,
     /// Whether MyST's includes count.
@@ -58,41 +59,6 @@ pub struct Includes<'a> {
     opened: FxHashMap<String, Included>,
     count: usize,
     bytes: u64,
-}
-
-/// A stretch of text to replace.
-struct Site {
-    range: Range<usize>,
-    /// Where the text names what to put there; with none, the stretch is only dropped.
-    target: Option<Range<usize>>,
-    form: Form,
-}
-
-/// How an include is written.
-enum Form {
-    Snippet,
-    Tag,
-    /// With no separator, the file is taken as it is.
-    Table {
-        separator: Option<u8>,
-    },
-    /// Takes what lies between two marks.
-    Plugin {
-        start: Option<String>,
-        end: Option<String>,
-    },
-    Myst,
-}
-
-/// Which includes are spliced.
-#[derive(Clone, Copy)]
-enum Pass<'a> {
-    /// All, with Tera's tag if the page is a template.
-    Only { is_template: bool },
-    /// Those whose text may hold macros: the plug-in's, and the snippets that this accepts.
-    BeforeMacros(&'a dyn Fn(&Mapped) -> bool),
-    /// The rest, whose paths may have come from macros.
-    AfterMacros,
 }
 
 impl IncludeRules {
@@ -145,29 +111,6 @@ impl<'a> Includes<'a> {
         included.map_err(|problem| self.diagnostics.extend(problem)).ok()
     }
 
-    fn sites(&self, text: &Mapped, pass: Pass<'_>) -> Vec<Site> {
-        let mut sites = if self.rules.snippet_folders.is_empty() { Vec::new() } else { snippets::sites(text.text()) };
-        if let Pass::BeforeMacros(_) = pass {
-            // The lines of a list of snippets wait together.
-            sites.retain(|site| site.target.as_ref().is_some_and(|target| target.start > site.range.start));
-        } else if !self.rules.table_folders.is_empty() {
-            sites.extend(table::sites(text.text()));
-        }
-        if self.rules.plugin_folder.is_some() && !matches!(pass, Pass::AfterMacros) {
-            sites.extend(other_tools::plugin_sites(text.text()));
-        }
-        if self.rules.myst && text.text().contains("include}") {
-            sites.extend(other_tools::myst_sites(text.text()));
-        }
-        if let Pass::Only { is_template: true } = pass {
-            let in_tags = tags::includes(text).into_iter();
-            sites.extend(in_tags.map(|(range, path)| Site { range, target: Some(path), form: Form::Tag }));
-        }
-        sites.sort_by_key(|site| site.range.start);
-        sites.dedup_by_key(|site| site.range.start);
-        sites
-    }
-
     fn expand(&mut self, text: Mapped, pass: Pass<'_>) -> Mapped {
         let sites = self.sites(&text, pass);
         if sites.is_empty() {
@@ -197,22 +140,6 @@ impl<'a> Includes<'a> {
         }
         out.push_slice(&text, copied..text.text().len());
         out
-    }
-
-    /// The paths in the book that `name`, written in the file `from`, may mean.
-    fn candidates(&self, name: &str, from: &str, form: &Form) -> Vec<String> {
-        let beside = files::parent(from);
-        let folders = match form {
-            Form::Snippet => {
-                let stated = self.rules.snippet_folders.iter().map(String::as_str);
-                self.rules.beside_page.then_some(beside).into_iter().chain(stated).collect()
-            }
-            Form::Table { .. } => self.rules.table_folders.iter().map(String::as_str).chain([beside]).collect(),
-            Form::Tag => vec![self.rules.tag_folder.as_str()],
-            Form::Plugin { .. } if !name.starts_with('.') => Vec::from_iter(self.rules.plugin_folder.as_deref()),
-            Form::Plugin { .. } | Form::Myst => vec![beside],
-        };
-        folders.into_iter().filter_map(|folder| files::join(folder, name)).collect()
     }
 
     /// The error is `None` when there is nothing more to report.
@@ -289,27 +216,6 @@ impl<'a> Includes<'a> {
         };
         self.chain.pop();
         Ok(if self.rules.dedents && !part.is_empty() { parts::dedented(included) } else { included })
-    }
-
-    fn unreadable(&mut self, target: &Span, path: &str, error: &ReadError) -> Diagnostic {
-        let problem = Diagnostic::new(&MISSING_INCLUDE, target.clone(), format!("cannot include `{path}`: {error}"));
-        let beside = files::join(files::parent(target.path()), path);
-        // The suggestion depends on these too.
-        self.reads.extend(beside.iter().cloned().chain([format!("./{}/", files::parent(path))]));
-        let beside = beside.filter(|near| self.files.locate(near).is_ok());
-        let help = match (error, beside) {
-            (ReadError::Missing | ReadError::Outside, Some(near)) => {
-                Some(format!("include paths start at the book's root: did you mean `{near}`?"))
-            }
-            (ReadError::Missing, None) => {
-                let siblings = self.files.siblings(path);
-                let close = suggest::closest_path(path, siblings.iter().map(String::as_str));
-                let folder = path.strip_suffix(target.text()).unwrap_or_default();
-                close.map(|close| format!("did you mean `{}`?", close.strip_prefix(folder).unwrap_or(close)))
-            }
-            _ => None,
-        };
-        self.generated.soften(problem.help(help), path)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Includes of other tools: the include-markdown plug-in's tag, and MyST's `include` and `literalinclude`.
+//! Includes of other tools: the include-markdown plug-in's tag, markdown-include's `{!path!}`, and MyST's `include` and `literalinclude`.
 
 use std::ops::Range;
 
@@ -25,6 +25,20 @@ pub(super) fn plugin_sites(text: &str) -> Vec<Site> {
         Some(Site { range: start..text.len() - after.len(), target: Some(at..at + path.len()), form })
     };
     text.match_indices("{%").filter_map(|(start, _)| site(start)).collect()
+}
+
+pub(super) fn extension_sites(text: &str) -> Vec<Site> {
+    let site = |start: usize| {
+        let inside = &text[start + 2..text.floor_char_boundary(start + MAX_TAG_BYTES)];
+        let inside = inside.lines().next()?.split_once("!}")?.0;
+        let at = start + 2 + inside.len() - inside.trim_start().len();
+        Some(Site {
+            range: start..start + inside.len() + 4,
+            target: Some(at..at + inside.trim().len()),
+            form: Form::Extension,
+        })
+    };
+    text.match_indices("{!").filter_map(|(start, _)| site(start)).collect()
 }
 
 /// The file goes on a line of its own before the directive's closing fence.

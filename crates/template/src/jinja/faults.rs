@@ -69,6 +69,18 @@ pub(super) fn of_engine(error: &Error, span: Span) -> Diagnostic {
 }
 
 impl Run {
+    /// Notes that these tags are left out for a failure, so that whatever uses a name that they set fails alike.
+    pub(super) fn note_failure<'p>(&mut self, failure: &Failure, dropped: impl Iterator<Item = &'p Parts<'p>>) {
+        let Some(problem) = &failure.problem else { return };
+        // These are faults whether or not the tag is reached.
+        if [&SYNTAX, &TOO_LARGE].contains(&problem.rule) {
+            self.diagnostics.push(problem.clone());
+        }
+        let setters = dropped.filter(|parts| matches!(parts.word, "set" | "import" | "from"));
+        self.spoilt_names
+            .extend(setters.flat_map(|parts| &parts.bound).map(|name| ((*name).to_owned(), problem.clone())));
+    }
+
     /// A fault that shows before the tag runs. Each that is found here spares an attempt at the whole page.
     pub(super) fn foresee(
         &self,
@@ -113,7 +125,9 @@ impl Run {
             let is_whole = tokens.get(root + 1).is_none_or(|next| !matches!(next.text, "." | "[" | "("));
             if !is_guarded && !(is_whole && self.scope.macros.hides_undefined) {
                 let known = self.names.bound.iter().map(String::as_str).chain(self.scope.names());
-                let close = suggest::closest(name, known.chain(self.directives.iter().map(|own| own.name)));
+                let known = known.chain(self.directives.iter().map(|own| own.name));
+                let close =
+                    (self.sites.failures.len() < suggest::PER_PAGE).then(|| suggest::closest(name, known)).flatten();
                 let help = close.map_or(NO_PYTHON.to_owned(), |close| format!("did you mean `{close}`?"));
                 let problem = problem(format!("there is no variable or macro `{name}`")).help(help);
                 return Some(if tokens.len() == 1 { Foreseen::IsText(problem) } else { Foreseen::Fails(problem) });

@@ -62,11 +62,16 @@ impl Macros {
     /// Works out a page's tags and splices its includes. A tag that fails is reported, and the rest still run.
     pub fn expand(self: &Arc<Self>, page: &MacroPage, mut includes: Includes<'_>, own: &Environment<'_>) -> Expanded {
         let text = includes.splice_before_macros(page.body.clone(), &|text| self.uses_values(text, own));
-        let (text, pieces) = match self.delimiters.next_opener(text.text(), 0) {
-            Some(_) => engine::render(self, text, page, &mut includes, own),
-            None => (text, Vec::new()),
+        let (text, pieces) = match self.may_be_in(text.text()) {
+            true => engine::render(self, text, page, &mut includes, own),
+            false => (text, Vec::new()),
         };
         finish::finish(includes.splice_after_macros(text), &pieces, own, includes.diagnostics)
+    }
+
+    /// Whether a text, such as a title, may hold a tag.
+    pub fn may_be_in(&self, text: &str) -> bool {
+        self.delimiters.next_opener(text, 0).is_some()
     }
 
     /// MkDocs runs no tag of a snippet, so one is a template here only if it uses a name that the book gives.

@@ -81,21 +81,11 @@ pub(super) fn add(run: &mut Run, name: &str, text: Mapped) -> String {
             });
             writer.write(&token);
             (last, resume) = (end, tags[end].range.end);
-        } else if let Err(mut failure) = writer.attempt((name.to_owned(), index), tokens, parts, &roles[index]) {
-            // These are faults whether or not the tag is reached.
-            let certain = failure.problem.iter().filter(|problem| [&SYNTAX, &TOO_LARGE].contains(&problem.rule));
-            writer.run.diagnostics.extend(certain.cloned());
+        } else if let Err(failure) = writer.attempt((name.to_owned(), index), tokens, parts, &roles[index]) {
             let is_branch = matches!(roles[index], Role::Branches { .. });
             (last, resume) = if is_branch { (end - 1, tags[end].range.start) } else { (end, tags[end].range.end) };
-            let dropped =
-                read[index..=last].iter().filter(|(_, parts)| matches!(parts.word, "set" | "import" | "from"));
-            for name in dropped.flat_map(|(_, parts)| &parts.bound) {
-                writer.run.spoilt_names.extend(failure.problem.clone().map(|problem| ((*name).to_owned(), problem)));
-            }
-            if matches!(parts.word, "set" | "import" | "from" | "macro" | "do") {
-                failure.shown.clear();
-            }
-            writer.stand_in(failure, is_branch, [tag.trims[0], tags[last].trims[1]]);
+            writer.run.note_failure(&failure, read[index..=last].iter().map(|(_, parts)| parts));
+            writer.stand_in(failure, parts, is_branch, &tags[last]);
         }
         program.source.push(&writer.source);
         (copied, index) = (resume, last + 1);
@@ -148,7 +138,16 @@ impl<'a> Writer<'a> {
         self.write(&format!(" {after}{close}"));
     }
 
-    fn stand_in(&mut self, failure: Failure, is_branch: bool, mut trims: [bool; 2]) {
+    /// Takes the place of this tag, and of all up to the end of `last`.
+    fn stand_in(&mut self, mut failure: Failure, parts: &Parts<'_>, is_branch: bool, last: &Tag) {
+        let mut trims = [self.tag.trims[0], last.trims[1]];
+        let body = self.text.text().get(self.tag.range.end..last.range.start).unwrap_or_default();
+        if matches!(parts.word, "set" | "import" | "from" | "macro" | "do") {
+            failure.shown.clear();
+        } else if trims[1] && body.trim_end_matches(' ').ends_with('\n') {
+            // The block's own last line end would have parted it from the text that follows.
+            failure.shown.push('\n');
+        }
         self.source = Mapped::empty(self.text.span(self.tag.range.clone()));
         if is_branch {
             self.enclose(STATEMENT, [std::mem::take(&mut trims[0]), false], |writer| writer.write("else"));
