@@ -188,3 +188,43 @@ fn an_include_from_another_site_becomes_a_link() {
         .for_each(|file| assert_contains(&html, &format!("<a href=\"https://example.invalid/{file}\">")));
     assert_lacks(&html, "<pre");
 }
+
+#[test]
+fn no_mixture_of_tags_brings_a_panic_or_publishes_a_token() {
+    let words = "cluster cluster.partitions p m x shown . [ ] ( ) { } , | = == % ~ < / > ' \"é\" 1 if else in is not none \
+        list code default( gpu_table( set for with from import as include macro call elif indent content raw";
+    let words = Vec::from_iter(words.split_whitespace());
+    let starts =
+        ["{{", "{{-", "{%", "{% if", "{% elif", "{% for p in", "{% set x =", "{% macro m", "{% include", "{% with"];
+    let others = [
+        "{% endif %}",
+        "{% else -%}",
+        "{% endfor %}",
+        "{% endmacro %}",
+        "{% endset %}",
+        "{#",
+        "#}",
+        "\n",
+        "é",
+        "`",
+        "    ",
+    ];
+    let (mut random, book) = (fastrand::Rng::with_seed(17), with_cluster(""));
+    for number in 0..400 {
+        let mut part = || {
+            let (start, other) = (starts[random.usize(..starts.len())], others[random.usize(..others.len())]);
+            let inside = Vec::from_iter((0..random.usize(..6)).map(|_| words[random.usize(..words.len())])).join(" ");
+            format!("{start} {inside} {}{other}", if start.starts_with("{{") { "}}" } else { "%}" })
+        };
+        book.write(&format!("docs/{number}.md"), (0..number % 8).map(|_| part()).collect::<String>());
+    }
+    excused(&book);
+    assert_eq!(
+        ["\u{1}", "\u{fdd0}", "\u{fdd1}"]
+            .map(|token| book.built_files_with(token))
+            .concat()
+            .iter()
+            .find(|path| path.ends_with(".html")),
+        None
+    );
+}

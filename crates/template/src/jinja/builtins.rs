@@ -15,8 +15,10 @@ use crate::tags::runtime::LIMIT;
 /// minijinja's measure of depth, in which a macro counts about five and an include ten.
 const MAX_RECURSION: usize = 250;
 
+type Accepts = fn(Ordering) -> bool;
+
 /// The tests that compare, and the orders that each accepts.
-const COMPARISONS: [(&[&str], fn(Ordering) -> bool); 6] = [
+const COMPARISONS: [(&[&str], Accepts); 6] = [
     (&["eq", "equalto", "=="], Ordering::is_eq),
     (&["ne", "!="], Ordering::is_ne),
     (&["lt", "lessthan", "<"], Ordering::is_lt),

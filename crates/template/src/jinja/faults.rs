@@ -123,7 +123,8 @@ impl Run {
                 return Some(Foreseen::Fails(problem(format!("`{name}` needs the site's Python")).help(NO_PYTHON)));
             }
             let is_whole = tokens.get(root + 1).is_none_or(|next| !matches!(next.text, "." | "[" | "("));
-            if !is_guarded && !(is_whole && self.scope.macros.hides_undefined) {
+            let is_allowed_for = is_guarded || (is_whole && self.scope.macros.hides_undefined);
+            if !is_allowed_for {
                 let known = self.names.bound.iter().map(String::as_str).chain(self.scope.names());
                 let known = known.chain(self.directives.iter().map(|own| own.name));
                 let close =
