@@ -37,7 +37,7 @@ pub struct NodeShare {
     pub group: Option<usize>,
     /// How many nodes get this share.
     pub nodes: u64,
-    /// Tasks on each.
+    /// The tasks that a bare `srun` starts on each.
     pub tasks: u64,
     /// CPUs on each, rounded up to whole cores where Slurm does so.
     pub cpus: u64,

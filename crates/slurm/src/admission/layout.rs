@@ -8,7 +8,7 @@ use super::{
     sharing,
     trial::Trial,
 };
-use crate::{AllocationUnit, OptionName as Opt, behaviour::Behaviour};
+use crate::{AllocationUnit, behaviour::Behaviour};
 
 /// Like nodes that each get the same share of a job.
 #[derive(Clone, Debug)]
@@ -75,8 +75,7 @@ pub(super) fn share_out<'a>(
         let by_cpus = if shape.overcommit { PLENTY } else { run.offer.cpus / needs.cpus_per_task };
         by_gres.chain(shape.tasks_per_node).fold(by_cpus, u64::min)
     };
-    let is_range = shape.component.get(Opt::Ntasks).is_none() && shape.tasks_per_node.is_some();
-    let tasks = if is_range { u64::MAX } else { shape.tasks.unwrap_or(0) };
+    let tasks = shape.tasks_on(runs.iter().fold(0, |nodes, run| run.nodes.saturating_add(nodes)));
     // Tasks first fill the one core that each node must give anyway.
     pour(&mut runs, tasks, |run| &mut run.tasks, |run| room(run).min(run.offer.threads / needs.cpus_per_task));
     pour(&mut runs, tasks, |run| &mut run.tasks, room);

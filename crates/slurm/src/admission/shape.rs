@@ -260,6 +260,14 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// The tasks that a bare `srun` starts once the job has this many nodes, whatever CPUs came with them.
+    pub(super) fn tasks_on(&self, nodes: u64) -> u64 {
+        match self.tasks_per_node.filter(|_| self.component.get(Opt::Ntasks).is_none()) {
+            Some(each) => each.saturating_mul(nodes),
+            None => self.tasks.unwrap_or(nodes),
+        }
+    }
+
     /// The task count in the controller's record, which `--ntasks-per-node` also gives.
     pub(super) fn recorded_tasks(&self) -> Option<u64> {
         let nodes = self.min_nodes.or(self.version.has(Behaviour::OneNodeByDefault).then_some(1));

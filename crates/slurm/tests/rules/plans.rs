@@ -58,6 +58,15 @@ fn a_plan_meets_the_site_s_rules_and_names_nothing_hidden() {
 }
 
 #[test]
+fn the_cpus_of_a_gpu_do_not_become_the_tasks_of_a_plan() {
+    let mut cluster = Cluster { version: "22.05".parse().ok(), ..selection::known() };
+    cluster.site.rules.push(serde_json::from_value(json!({"require": ["ntasks"]})).unwrap());
+    let plan = plan(&cluster, None, &wish(json!({"partition": "gpu", "options": ["--cpus-per-gpu=3"]}))).unwrap();
+    assert!(plan.options.contains(&"--ntasks=1".into()), "{:?}", plan.options);
+    assert_eq!(plan.job.tasks(), 1);
+}
+
+#[test]
 fn a_limit_per_node_does_not_cap_the_job() {
     let mut cluster = cluster();
     cluster.partitions[2].limits.per_node = "gres/gpu=2".parse().unwrap();

@@ -36,6 +36,26 @@ fn the_default_cpus_for_a_gpu_size_each_task_last() {
 }
 
 #[test]
+fn a_job_has_the_tasks_that_it_asks_for_whatever_cpus_come_with_them() {
+    for (options, expected) in [
+        ("-p multi -q large -N 1 -G 2 --cpus-per-gpu=3", &[1][..]),
+        ("-p multi -q large -N 1 -G 2 --cpus-per-gpu=3 -n 2", &[2]),
+        ("-p multi -q large -N 2 --gres=gpu:1 --cpus-per-gpu=4", &[1, 1]),
+        ("-p multi -q large -N 2 --gres=gpu:1 --cpus-per-gpu=4 --ntasks-per-node=2", &[2, 2]),
+        ("-p multi -q large -N 1 -G 2 --ntasks-per-gpu=2", &[4]),
+        ("--mincpus=8", &[1]),
+        ("-N 1-2 --ntasks-per-node=3", &[3, 3]),
+        ("-N 1 -n 40 --overcommit", &[40]),
+    ] {
+        for release in ["22.05", "24.11", "25.05", "25.11", "26.05"] {
+            let job = judge(&Cluster { version: release.parse().ok(), ..known() }, options).jobs.remove(0);
+            let tasks = job.shares.iter().flat_map(|share| std::iter::repeat_n(share.tasks, share.nodes as usize));
+            assert_eq!(Vec::from_iter(tasks), expected, "{release}: {options}");
+        }
+    }
+}
+
+#[test]
 fn what_a_release_fails_to_place_is_claimed_for_it_alone() {
     let mut cluster = known();
     (cluster.partitions[0].max_nodes, cluster.partitions[2].shares.default_cpus_per_gpu) = (Some(Count(2)), Some(4));

@@ -147,8 +147,21 @@ fn deal_gpus(ask: &Ask, shares: &mut [Share]) -> Result<(), Failure> {
     if left > 0 && is_noticed { Err(Failure::NoRoom) } else { Ok(()) }
 }
 
+/// The tasks that were dealt only size each share. The job's own take their places, and crowd in if there are more.
+fn seat_own_tasks(shares: &mut [Share], all: u64) {
+    let mut tasks = vec![1; shares.len()];
+    let mut left = all.saturating_sub(shares.len() as u64);
+    in_turn(&mut tasks, &mut left, |_| 1, |at| shares[at].tasks);
+    in_turn(&mut tasks, &mut left, |_| 1, |_| LARGEST);
+    for (share, tasks) in shares.iter_mut().zip(tasks) {
+        share.tasks = tasks;
+    }
+}
+
 /// The shares as a layout's runs, with like neighbours joined.
-pub(super) fn runs<'a>(trial: &Trial, needs: &Needs, shares: &[Share<'a>]) -> Result<Vec<Run<'a>>, Failure> {
+pub(super) fn runs<'a>(trial: &Trial, needs: &Needs, mut shares: Vec<Share<'a>>) -> Result<Vec<Run<'a>>, Failure> {
+    let own_tasks = trial.shape.tasks_on(shares.len() as u64);
+    seat_own_tasks(&mut shares, own_tasks);
     let amounts = |share: &Share| (share.node.index, share.tasks, share.cpus, share.gpus);
     let run = |like: &[Share<'a>]| {
         let (Share { node, tasks, cpus, gpus }, nodes) = (like[0], like.len() as u64);

@@ -37,7 +37,7 @@ pub(super) fn select<'a>(trial: &Trial<'a>, needs: &Needs) -> Result<Layout<'a>,
     }
     let mut failure = Failure::NoNodes;
     for pool in pools {
-        match in_pool(trial, &ask, pool).and_then(|shares| deal::runs(trial, needs, &shares)) {
+        match in_pool(trial, &ask, pool).and_then(|shares| deal::runs(trial, needs, shares)) {
             Ok(runs) => return Ok(Layout { runs, is_whole: needs.whole_nodes, groups }),
             Err(Failure::NoNodes) => {}
             Err(Failure::NoRoom) => failure = Failure::NoRoom,
