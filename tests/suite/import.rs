@@ -1,5 +1,7 @@
 //! `import slurm` on saved dumps: what it writes, what it leaves alone, and the drift that it reports.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::harness::{Run, TestBook, assert_contains, assert_generated, assert_lacks, repository};
@@ -121,6 +123,19 @@ fn text_json_and_configuration_agree() {
     }
 }
 
+#[track_caller]
+fn assert_stops_at_hidden(book: &TestBook, command: &[&str]) {
+    let run = book.run(command).expect(1);
+    assert_contains(&(run.stdout + &run.stderr), "does not say whether Slurm hides");
+}
+
+/// Says by hand of each imported partition whether it is hidden.
+fn settle_hidden(book: &TestBook, hidden: &[&str]) {
+    let names = facts_in(book, FILE)["partitions"].as_object().unwrap().clone();
+    let said = names.keys().map(|name| format!("  {name}: {{hidden: {}}}\n", hidden.contains(&name.as_str())));
+    book.write("data/clusters/birch.yaml", format!("partitions:\n{}", String::from_iter(said)));
+}
+
 #[test]
 fn nothing_is_published_until_it_is_known_which_partitions_are_hidden() {
     let book = TestBook::new().page("{{ partition_table() }}\n");
@@ -133,16 +148,13 @@ fn nothing_is_published_until_it_is_known_which_partitions_are_hidden() {
         import(&book, &["--from", &json]).expect(0);
         assert_contains(&book.run(&["check"]).expect(0).stdout, "data/may-be-hidden");
         for command in [&["build"][..], &["expand", "content/index.md"]] {
-            let run = book.run(command).expect(1);
-            assert_contains(&(run.stdout + &run.stderr), "does not say whether Slurm hides");
+            assert_stops_at_hidden(&book, command);
         }
         assert!(!book.path("book").exists());
         assert_lacks(&status(), "lab_itn");
     }
 
-    let names = facts_in(&book, FILE)["partitions"].as_object().unwrap().clone();
-    let said = names.keys().map(|name| format!("  {name}: {{hidden: {}}}\n", name == "lab_itn"));
-    book.write("data/clusters/birch.yaml", format!("partitions:\n{}", String::from_iter(said)));
+    settle_hidden(&book, &["lab_itn"]);
     for published in [book.html(), status()] {
         assert_contains(&published, "gengpu");
         assert_lacks(&published, "lab_itn");
@@ -316,6 +328,13 @@ fn other_centres_dumps_import_and_build() {
         import(&book, &["--from", &dump]).expect(0);
         assert!(facts_in(&book, FILE).as_object().unwrap().len() > 2, "{dump}");
         import(&book, &["--from", &dump, "--check"]).expect(0);
+        // Only Slurm's JSON leaves open which partitions are hidden.
+        let path = Path::new(&dump);
+        if path.ends_with("partitions.json") || path.join("partitions.json").exists() {
+            assert_stops_at_hidden(&book, &["build"]);
+            assert!(!book.path("book").exists(), "{dump}");
+            settle_hidden(&book, &[]);
+        }
         book.run(&["build"]).expect(0);
     }
 }
