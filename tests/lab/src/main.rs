@@ -98,8 +98,12 @@ fn record(folder: &Path, source: &ScriptSource, labs: usize) -> Result<()> {
             draw::scripts(&recording.cluster()?, seed, source.count)
         }
     };
-    ensure!(!file.exists() || recording::read_scripts(&file)? == scripts, "{} holds other scripts", file.display());
-    recording::write_scripts(&file, &scripts)?;
+    // Another release may be reading the file just now, so it is written only once.
+    if file.exists() {
+        ensure!(recording::read_scripts(&file)? == scripts, "{} holds other scripts", file.display());
+    } else {
+        recording::write_scripts(&file, &scripts)?;
+    }
     recording.write_answers(&lab.answers(&scripts, labs)?)?;
     println!("Recorded {} scripts in {recording}", scripts.len());
     Ok(())
