@@ -60,6 +60,18 @@ fn python_markdowns_blocks_nest_as_they_do_there() {
         ("--- layout: plain\nparent: Zoo ---\n## A", "<h2 id=\"a\">A</h2>"),
         ("Author: Desk\nTeam: HPC\ntext", "<p>text</p>"),
         ("Note: read this\n\ntext", "<p>Note: read this</p><p>text</p>"),
+        ("**Note:**a b**`c`** 2**-1", "<p><strong>Note:</strong>a b<strong><code>c</code></strong> 2**-1</p>"),
+        ("[a] [b] [c] [d]\n\n[b]: https://example.org", "<p><a href=\"https://example.org\">a</a> [c] [d]</p>"),
+        ("```$a\nb\n```\n```b c\n```", "<pre><code>$a\nb</code></pre><pre><code>b c</code></pre>"),
+        (
+            "Run: ```text\na\n```\nb\n```\nc\n```",
+            "<p>Run:</p><pre><code class=\"language-text\">a</code></pre><p>b</p><pre><code>c</code></pre>",
+        ),
+        ("&#65 &#66;", "<p>A B</p>"),
+        (
+            "|a {: colspan=2 }|b|\n|-|-:|\n|c|d {: rowspan=2 }|",
+            "<div class=\"table\"><table><thead><tr><th colspan=\"2\">a</th><th style=\"text-align: right\">b</th></tr></thead><tbody><tr><td>c</td><td rowspan=\"2\" style=\"text-align: right\">d</td></tr></tbody></table></div>",
+        ),
         ("title: Set\n\ntext", "<p>text</p>"),
     ];
     let book = site("", "").file("docs/my file.txt", "");
@@ -85,6 +97,14 @@ fn a_sites_extensions_change_its_blocks() {
     let plain = squeezed(&site("", page).html());
     assert_contains(&plain, "<h1");
     assert_contains(&plain, "<pre><code>e");
+}
+
+#[test]
+fn a_site_may_title_code_with_its_language() {
+    let settings = "markdown_extensions: [pymdownx.highlight: {auto_title: true, auto_title_map: {Python: Script}}]";
+    let html = site(settings, "```\na\n```\n```py\nb\n```\n```julia\nc\n```\n```c title=\"d.c\"\nd\n```").html();
+    let titles = html.split("<figcaption>").skip(1).filter_map(|rest| rest.split('<').next());
+    assert_eq!(Vec::from_iter(titles), ["Text Only", "Script", "Julia", "d.c"]);
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_folder_is_listed_newest_first_with_summaries_whose_links_hold() {
         .iter()
         .for_each(|part| assert_contains(&list, part));
     ["At dawn", "At length", "Details"].iter().for_each(|part| assert_lacks(&list, part));
-    assert_contains(&book.article("book/news/z/index.html"), "5 January 2026");
+    assert_contains(&book.read("book/news/z/index.html"), "5 January 2026");
     assert_contains(&book.read("book/index.md"), "(<news/a.md>)\n\nEnd.");
     assert_eq!([book.built_files_with("Wombat"), book.built_files_with("\u{fdd0}")].concat(), [""; 0]);
 }

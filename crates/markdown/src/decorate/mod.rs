@@ -14,6 +14,7 @@ mod maths;
 mod pairs;
 mod prose;
 mod symbols;
+mod titles;
 
 use base::diagnostic::Diagnostic;
 use base::text::has;
@@ -39,6 +40,8 @@ pub struct Extras {
     pub code_labels: bool,
     /// Whether a code block has line numbers unless it says otherwise.
     pub line_numbers: bool,
+    /// If code is titled with its language, the book's own words for the languages' names.
+    pub language_titles: Option<FxHashMap<String, String>>,
     /// What is typed in ASCII and shown as a symbol.
     pub symbols: Symbols,
     /// The book's own icons: each name's SVG.
@@ -53,6 +56,7 @@ impl Default for Extras {
             tildes: true,
             code_labels: true,
             line_numbers: false,
+            language_titles: None,
             symbols: Symbols::default(),
             icons: FxHashMap::default(),
         }
@@ -71,6 +75,9 @@ pub fn decorate(
     let items = &mut document.items;
     let undecorated = items.len();
     lines::read(items, extras.line_numbers, diagnostics);
+    if let Some(renamed) = &extras.language_titles {
+        titles::name_languages(items, renamed);
+    }
     icons::replace(items, text, &extras.icons, diagnostics);
     if has(source, "++") {
         prose::rewrite(items, keys::find);

@@ -20,9 +20,17 @@ pub(super) fn read(file: &File, files: &Files) -> Extras {
         line_numbers: ["pymdownx.highlight", "codehilite"]
             .iter()
             .any(|name| is_true(extensions.option(name, "linenums"))),
+        language_titles: language_titles(file),
         symbols: Symbols::chosen(|option| extensions.has(SYMBOLS) && !is_false(extensions.option(SYMBOLS, option))),
         icons: own_icons(file, files),
     }
+}
+
+fn language_titles(file: &File) -> Option<FxHashMap<String, String>> {
+    let option = |key| file.extensions.option("pymdownx.highlight", key);
+    let names = option("auto_title_map").and_then(Node::as_map).into_iter().flatten();
+    let renamed = names.filter_map(|(name, entry)| Some((name.clone(), entry.value.as_str()?.to_owned())));
+    is_true(option("auto_title")).then(|| renamed.collect())
 }
 
 /// `FOLDER/a/b.svg` is `:a-b:`, for each folder under `custom_icons`.

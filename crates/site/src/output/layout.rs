@@ -72,6 +72,7 @@ pub(super) fn page(site: &Site, index: usize) -> Result<String, Diagnostic> {
         ("markdown_url", site.routes.markdown_url(index).into()),
         ("edit_url", book.config.theme.edit_url_of(&routes::encode(&route.source)).filter(|_| has_file).into()),
         ("feed_url", feed.map(|feed| routes::encode(&feed.address)).into()),
+        ("dateline", news::dateline(site, index)?.map(|html| Value::safe_string(&html)).into()),
         ("changed", changed.into()),
         ("content", Value::safe_string(&content)),
         ("styles", assets("css")),

@@ -40,7 +40,7 @@ struct Here<'a> {
     url: String,
 }
 
-/// Fills in a page's lists, and dates it if it is a post. Adds the names of the blocks that it then has.
+/// Fills in a page's lists. Adds the names of the blocks that it then has.
 pub(super) fn fill_in<'s>(
     site: &'s Site,
     index: usize,
@@ -63,13 +63,15 @@ pub(super) fn fill_in<'s>(
     }
     let mut seen = rustc_hash::FxHashSet::default();
     blocks.retain(|name| seen.insert(*name));
-    if let Some((feed, place)) = post {
-        let line = serde_json::json!({"about": here.about(index, &feed.posts[place].1), "list": here.link(feed.home)});
-        let title_end = html.find("</h1>").filter(|_| html.trim_start().starts_with("<h1"));
-        html.to_mut()
-            .insert_str(title_end.map_or(0, |at| at + "</h1>".len()), &site.book.theme.render_block(POST_LINE, &line)?);
-    }
     Ok(())
+}
+
+/// The line that dates a post. It is no part of the author's text, so the layout places it.
+pub(super) fn dateline(site: &Site, index: usize) -> Result<Option<String>, Diagnostic> {
+    let Some((feed, place)) = site.feeds.of_post(index) else { return Ok(None) };
+    let here = Here { site, url: site.routes.pages[index].url() };
+    let line = serde_json::json!({"about": here.about(index, &feed.posts[place].1), "list": here.link(feed.home)});
+    site.book.theme.render_block(POST_LINE, &line).map(Some)
 }
 
 /// The feed that a page lists, or is a post of.

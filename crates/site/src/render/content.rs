@@ -62,14 +62,20 @@ pub fn content(document: Document<'_>, theme: &Theme, purpose: Purpose, diagnost
     let mut titled = true;
     // The second event of an item that gives two.
     let mut waiting = None;
+    let mut cells = super::cells::Cells::default();
     let events = std::iter::from_fn(|| {
         if waiting.is_some() {
             return waiting.take();
         }
         let Item { node, attributes, .. } = items.next()?;
+        if let Node::Markdown(event) = &node {
+            cells.follow(event);
+        }
         let html = match node {
-            // Only the writer knows whether a cell is in the header.
-            Node::Markdown(event @ Event::Start(Tag::TableCell)) => return Some(event),
+            Node::Markdown(event @ Event::Start(Tag::TableCell)) => match attributes {
+                Some(attributes) => cells.tag(*attributes),
+                None => return Some(event),
+            },
             // The wrapper is what scrolls when the table is too wide.
             Node::Markdown(event @ Event::Start(Tag::Table(_))) => {
                 waiting = Some(markdown(event, attributes, &mut items));

@@ -1,5 +1,6 @@
 //! The render phase: a page's nodes become HTML, and Markdown again.
 
+mod cells;
 mod code;
 mod content;
 mod markdown;

@@ -15,14 +15,17 @@ pub(super) fn gather<'a>(text: &'a str, lines: &[Line<'a>]) -> Vec<Line<'a>> {
     let mut closers = Closers { text, next: FxHashMap::default() };
     let mut done = 0;
     for (index, &whole) in lines.iter().enumerate() {
-        let mut line = whole;
+        let (mut line, below) = (whole, &lines[index + 1..]);
         while done < line.end {
             if done > line.at {
-                // What follows a comment stands where the comment did.
-                let indent = out.last().map_or(0, |above: &Line<'_>| above.indent);
-                line = Line { indent, follows_blank: false, ..line.after(done - line.at) };
+                // The rest of a line stands where its start did.
+                let (indent, column) = out.last().map_or((0, 0), |above: &Line<'_>| (above.indent, above.column));
+                line = Line { indent, column, follows_blank: false, ..line.after(done - line.at) };
             }
-            let gathered = fence(line, &lines[index + 1..]).or_else(|| closers.verbatim(line)).unwrap_or(line);
+            let gathered = fence(line, below)
+                .or_else(|| closers.verbatim(line))
+                .or_else(|| before_fence(line, below))
+                .unwrap_or(line);
             done = gathered.end;
             out.extend((!gathered.content.is_empty()).then_some(gathered));
         }
@@ -37,6 +40,16 @@ fn fence<'a>(line: Line<'a>, below: &[Line<'a>]) -> Option<Line<'a>> {
     let last = closing_line(fence, opener.column, prefix.contains('>'), below)?;
     let closer = last.at + last.content.trim_end().trim_end_matches(&fence[..1]).len();
     Some(Line { end: last.end, kind: Kind::Fence { closer }, ..line })
+}
+
+/// The text of a line that ends by opening a fence, language and all.
+fn before_fence<'a>(line: Line<'a>, below: &[Line<'a>]) -> Option<Line<'a>> {
+    const FENCE: &str = "```";
+    let text = line.content.trim_end().trim_end_matches(|c: char| c.is_ascii_lowercase());
+    let before = text.strip_suffix(FENCE).filter(|before| before.ends_with([' ', ':']) && !before.contains(FENCE))?;
+    let has_language = text.len() < line.content.trim_end().len();
+    let next_fence = has_language.then(|| below.iter().find(|line| line.content.contains(FENCE)))??;
+    (closes(next_fence.content, FENCE) && !line_prefix(line.content).contains('>')).then(|| line.cut(before.len()))
 }
 
 /// SuperFences wants the same fence in the same column, with no line left of it. Where it would give up, or run on

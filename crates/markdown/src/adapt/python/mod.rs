@@ -26,6 +26,7 @@ pub(super) fn respell(text: &Mapped, dialect: &Dialect, diagnostics: &mut Vec<Di
     if base::text::has(source, "<") {
         lines = raw_html::set_apart(source, &lines);
     }
+    let labels = lines.iter().filter_map(|line| line.defined_link()).map(str::to_lowercase).collect();
     let blocks = blocks::Reader { dialect, depth: 0 }.read(&mut lines);
-    write::as_commonmark(text, &blocks, &dialect.python, diagnostics)
+    write::as_commonmark(text, &blocks, &spans::Spans { settings: &dialect.python, labels }, diagnostics)
 }

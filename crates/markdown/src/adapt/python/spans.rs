@@ -2,43 +2,91 @@
 
 use std::ops::Range;
 
+use base::text::EMPTY_COMMENT;
+use rustc_hash::FxHashSet;
+
 use crate::PythonSettings;
 use crate::adapt::Edits;
 
 /// The longest piece of code or link destination that is looked for.
 const MAX_LENGTH: usize = 1000;
 
-/// Respells the line of text at `at`.
-pub(super) fn respell(at: usize, line: &str, is_row: bool, settings: &PythonSettings, edits: &mut Edits) {
+/// What a page's lines are read with.
+pub(super) struct Spans<'a> {
+    pub(super) settings: &'a PythonSettings,
+    /// The labels of the links that the page defines, in lower case.
+    pub(super) labels: FxHashSet<String>,
+}
+
+impl Spans<'_> {
+    /// Respells the line of text at `at`.
+    pub(super) fn respell(&self, at: usize, line: &str, is_row: bool, edits: &mut Edits) {
+        drop_surplus_ticks(at, line, edits);
+        let mut code = code_spans(line).peekable();
+        let (mut done, mut strong) = (0, None);
+        for (start, _) in line.bytes().enumerate().filter(|(_, byte)| b"]|<*&\\".contains(byte)) {
+            while code.next_if(|span| span.end <= start).is_some() {}
+            if start < done {
+                continue;
+            }
+            let (here, rest) = (at + start, &line[start..line.floor_char_boundary(start + MAX_LENGTH)]);
+            let is_code = code.peek().is_some_and(|span| span.contains(&start));
+            match rest.as_bytes() {
+                [b'\\', b' ', ..] if self.settings.escapes_spaces && !is_code => {
+                    edits.replace(here..here + 2, "&nbsp;")
+                }
+                [b'\\', ..] => done = start + 2,
+                [b'|', ..] if is_code && is_row => edits.insert(here, "\\"),
+                _ if is_code => {}
+                [b']', b'(', ..] => {
+                    done = start + destination(here + 2, &rest[2..], edits).map_or(0, |length| length + 2)
+                }
+                [b']', b' ', b'[', ..] if self.is_label(&rest[3..]) => edits.replace(here + 1..here + 2, ""),
+                [b'<', ..] if is_plain_mail_link(rest) => edits.replace(here + 1..here + MAIL.len(), ""),
+                [b'&', b'#', ..] => {
+                    // A character's number may lack its semicolon.
+                    let after = rest[2..].trim_start_matches(|c: char| c.is_ascii_digit());
+                    if after.len() + 2 < rest.len() && !after.starts_with(|c: char| c == ';' || c.is_alphanumeric()) {
+                        edits.insert(here + rest.len() - after.len(), ";");
+                    }
+                }
+                [b'*', b'*', ..] => {
+                    done = start + rest.len() - rest.trim_start_matches('*').len();
+                    match strong.take() {
+                        Some(opener) => set_off_stars(at, line, opener, start..done, edits),
+                        None => strong = (!line[done..].starts_with(' ')).then_some(start..done),
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether this, after a `[`, ends a reference and is no link of its own.
+    fn is_label(&self, text: &str) -> bool {
+        let is_defined = |label: &str| self.labels.contains(&label.to_lowercase());
+        text.split_once(']').is_some_and(|(label, after)| !after.starts_with(['(', '[']) && is_defined(label))
+    }
+}
+
+/// CommonMark sees no emphasis in `**Note:**text`, where the stars have punctuation inside and a letter outside.
+fn set_off_stars(at: usize, line: &str, opener: Range<usize>, closer: Range<usize>, edits: &mut Edits) {
+    let inside = &line[opener.end..closer.start];
+    let is_punctuation = |c: char| !c.is_alphanumeric() && !c.is_whitespace();
+    if inside.starts_with(is_punctuation) && line[..opener.start].ends_with(char::is_alphanumeric) {
+        edits.insert(at + opener.start, EMPTY_COMMENT);
+    }
+    if inside.ends_with(is_punctuation) && line[closer.end..].starts_with(char::is_alphanumeric) {
+        edits.insert(at + closer.end, EMPTY_COMMENT);
+    }
+}
+
+fn drop_surplus_ticks(at: usize, line: &str, edits: &mut Edits) {
     for span in code_spans(line) {
         let code = &line[span.clone()];
         let surplus = leading_ticks(code) - (code.len() - code.trim_end_matches('`').len());
         if surplus > 0 {
             edits.replace(at + span.start..at + span.start + surplus, "");
-        }
-    }
-    let mut code = code_spans(line).peekable();
-    let mut done = 0;
-    for (start, _) in line.bytes().enumerate().filter(|(_, byte)| matches!(byte, b']' | b'|' | b'<' | b'\\')) {
-        while code.next_if(|span| span.end <= start).is_some() {}
-        if start < done {
-            continue;
-        }
-        let rest = &line[start..line.floor_char_boundary(start + MAX_LENGTH)];
-        let is_code = code.peek().is_some_and(|span| span.contains(&start));
-        match rest.as_bytes() {
-            [b'\\', b' ', ..] if settings.escapes_spaces && !is_code => {
-                edits.replace(at + start..at + start + 2, "&nbsp;")
-            }
-            [b'\\', ..] => done = start + 2,
-            [b'|', ..] if is_code && is_row => edits.insert(at + start, "\\"),
-            [b']', b'(', ..] if !is_code => {
-                done = start + destination(at + start + 2, &rest[2..], edits).map_or(0, |length| length + 2);
-            }
-            [b'<', ..] if !is_code && is_plain_mail_link(rest) => {
-                edits.replace(at + start + 1..at + start + MAIL.len(), "")
-            }
-            _ => {}
         }
     }
 }

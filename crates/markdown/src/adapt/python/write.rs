@@ -8,13 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::blocks::{Block, Shape};
 use super::line::{Kind, Line, Marker};
-use super::{lists, spans, tables};
+use super::spans::Spans;
+use super::{lists, tables};
 use crate::adapt::Edits;
 use crate::code::{closes, opening_fence};
 use crate::containers::next_column;
 use crate::elements::TEXT_MARKER;
+use crate::lints;
 use crate::tags::{Tag, starts_block, verbatim_until};
-use crate::{PythonSettings, lints};
 
 /// Indented by this, a line is code, or else carries on its paragraph whatever it starts with.
 const INDENT: &str = "    ";
@@ -22,7 +23,7 @@ const INDENT: &str = "    ";
 struct Writer<'a> {
     text: &'a Mapped,
     source: &'a str,
-    settings: &'a PythonSettings,
+    spans: &'a Spans<'a>,
     diagnostics: &'a mut Vec<Diagnostic>,
     edits: Edits,
     /// Where the source is laid out up to.
@@ -38,11 +39,11 @@ struct Writer<'a> {
 pub(super) fn as_commonmark(
     text: &Mapped,
     blocks: &[Block<'_>],
-    settings: &PythonSettings,
+    spans: &Spans<'_>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Edits {
     let (source, edits, margin, links) = (text.text(), Edits::default(), String::new(), FxHashMap::default());
-    let mut writer = Writer { text, source, settings, diagnostics, edits, done: 0, margin, joint: Some(""), links };
+    let mut writer = Writer { text, source, spans, diagnostics, edits, done: 0, margin, joint: Some(""), links };
     writer.blocks(blocks);
     writer.join(source.len(), "\n");
     writer.edits
@@ -174,6 +175,9 @@ impl Writer<'_> {
         let rivals = code.lines().map(|line| line.trim_matches([' ', '\t', '>'])).filter(|line| closes(line, fence));
         let length = rivals.map(|line| line.len() + 1).max().unwrap_or(fence.len());
         self.keep(first, is_apart, &fence[..1].repeat(length - fence.len()));
+        if is_code(&first.content[fence.len()..], code) {
+            self.edits.insert(first.at + fence.len(), format!("\n{}", self.margin));
+        }
         let last_line = code.rsplit('\n').next().unwrap_or_default();
         let is_alone = last_line.trim_matches([' ', '\t', '>']).is_empty();
         self.verbatim(first, if is_alone { closer - last_line.len() - 1 } else { closer }, first.column);
@@ -205,7 +209,7 @@ impl Writer<'_> {
     }
 
     fn words(&mut self, line: &Line<'_>, is_row: bool) {
-        spans::respell(line.at, line.content, is_row, self.settings, &mut self.edits);
+        self.spans.respell(line.at, line.content, is_row, &mut self.edits);
         self.done = line.at + line.content.len();
     }
 
@@ -253,6 +257,13 @@ fn needs_blank_line(above: &Block<'_>, block: &Block<'_>) -> bool {
         (Shape::Paragraph(_) | Shape::Nested(Marker::Definition, _), Shape::Nested(Marker::Definition, _)) => false,
         _ => true,
     }
+}
+
+/// Whether what follows an opening fence is its first line of code, which would otherwise be lost.
+fn is_code(info: &str, below: &str) -> bool {
+    let is_language = info.trim_start().starts_with(|c: char| c.is_alphanumeric() || matches!(c, '{' | '.'));
+    let is_all = below.trim_matches([' ', '\t', '\n', '>']).is_empty() && !info.contains(['=', '{']);
+    if is_language { is_all && info.trim().contains(' ') } else { !info.trim().is_empty() }
 }
 
 /// Whether CommonMark would take a paragraph's first line for code or raw HTML.
