@@ -166,10 +166,13 @@ mod tests {
 
     #[test]
     fn each_release_meets_the_standard_on_drawn_clusters_as_the_manual_says() {
-        let scores = scores("drawn");
-        let table = table(&scores);
-        assert!(scores.len() == 5 && scores.values().all(Score::meets_standard), "{table}");
-        assert!(include_str!("../../../docs/admission.md").contains(&table), "the manual should say:\n{table}");
+        for folder in ["drawn", "drawn-earlier"] {
+            let scores = scores(folder);
+            let table = table(&scores);
+            assert!(scores.len() == 5 && scores.values().all(Score::meets_standard), "{folder}:\n{table}");
+            let is_stated = include_str!("../../../docs/admission.md").contains(&table);
+            assert!(is_stated, "of {folder}, the manual should say:\n{table}");
+        }
     }
 
     #[test]
