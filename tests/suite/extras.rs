@@ -181,10 +181,15 @@ fn dollars_in_prose_are_never_maths() {
     }
     let across_code = [
         ("It makes run_$JOB_TAG (here `$JOB_TAG`).", "It makes run_$JOB_TAG (here <code>$JOB_TAG</code>)."),
+        ("A `b\nc` $HOME/$USER `d` \\` $A/$B \\`", "A <code>b c</code> $HOME/$USER <code>d</code> ` $A/$B `"),
         ("Write $$ as in `$${VAR}`, \\[so\\].", "Write $$ as in <code>$${VAR}</code>, [so]."),
     ];
     for (page, shown) in across_code {
         assert_eq!(with("pymdownx.arithmatex", page).html(), format!("<p>{shown}</p>"));
+    }
+    for code in ["```\n$a\n```", "- ```\n  $a", "    ```", "> ````\n> ```\n> ````"] {
+        let book = TestBook::new().file("book.toml", "[book]\ntitle = \"T\"\n[markdown]\nmaths = true");
+        assert_contains(&book.page(&format!("{code}\n\n$HOME/$USER\n\n```\n```\n")).html(), "<p>$HOME/$USER</p>");
     }
 }
 

@@ -6,11 +6,10 @@
 use std::ops::Range;
 
 use base::mapped::Mapped;
-use base::text::has;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::Edits;
-use crate::{Item, Node, Prepared, line_prefix, skim};
+use crate::{Item, Node, Prepared, closes, line_prefix, opening_fence, skim};
 
 /// The longest formula that is looked for.
 const MAX_LENGTH: usize = 4000;
@@ -20,12 +19,40 @@ const FUNCTIONS: [&str; 8] = ["cos", "exp", "ln", "log", "max", "min", "mod", "s
 
 pub(super) fn respell(text: &Mapped) -> Edits {
     let (source, mut edits) = (text.text(), Edits::default());
-    if ["$", "\\(", "\\[", "\\begin{"].iter().any(|opener| has(source, opener)) {
+    if may_have_opener_in_prose(source) {
         for stretch in stretches(&skim(&Prepared::new(text)), source) {
             respell_stretch(source, stretch, &mut edits);
         }
     }
     edits
+}
+
+/// Most pages have dollars in code alone, and are spared a second reading. A fence that is in any doubt counts as prose.
+fn may_have_opener_in_prose(source: &str) -> bool {
+    let has_opener = |text: &str| {
+        let mut signs = memchr::memchr2_iter(b'$', b'\\', text.as_bytes());
+        signs.any(|at| ["$", "\\(", "\\[", "\\begin{"].iter().any(|opener| text[at..].starts_with(opener)))
+    };
+    let mut open: Option<(&str, usize)> = None;
+    for line in source.lines() {
+        let (prefix, content) = line.split_at(line_prefix(line).len());
+        match open {
+            Some((fence, indent)) if closes(content, fence) && prefix.len() == indent => open = None,
+            Some((fence, indent)) if content.starts_with(fence) || (prefix.len() < indent && !content.is_empty()) => {
+                return true;
+            }
+            Some(_) => {}
+            None => {
+                open = opening_fence(content).map(|fence| (fence, prefix.len()));
+                let has_plain_spans =
+                    || !line.contains("``") && !line.contains("\\`") && line.matches('`').count() % 2 == 0;
+                if has_opener(line) && (!has_plain_spans() || line.split('`').step_by(2).any(has_opener)) {
+                    return true;
+                }
+            }
+        }
+    }
+    open.is_some()
 }
 
 /// Running text, up to each piece of code, link, element or block. What seems emphasis or a bare tag may be part of a formula.
