@@ -43,7 +43,8 @@ class Writer:
     def page(self) -> Lines:
         return [
             *self.blocks(0, self.random.randint(1, 4), is_at_margin=True),
-            *self.notes,
+            # Two blank lines would end a footnote.
+            *(line for line, _ in itertools.groupby(self.notes)),
         ]
 
     def blocks(self, depth: int, count: int, is_at_margin: bool = False) -> Lines:
@@ -178,7 +179,7 @@ class Writer:
     def footnote(self) -> Lines:
         label = f"[^n{next(self.numbers)}]"
         first = self.random.choice(
-            [[f"{label}: {self.text()}"], [f"{label}:", "    " + self.text()]]
+            [[f"{label}: {self.text()}"], [f"{label}:", *self.body(2)]]
         )
         self.notes += [
             "",

@@ -28,8 +28,8 @@ SETTINGS: dict[str, dict[str, bool]] = {
     "pymdownx.highlight": {"use_pygments": False},
     "pymdownx.tabbed": {"alternate_style": True},
 }
-# Markup that the library has left in its text, having missed a fence, note, tab or table.
-GARBLED = re.compile(r'```|~~~|!!! note|\?\?\?|=== "|\|\s*[-:]|\$\$|\[\^')
+# Markup that the library has left in its text, having missed an element, fence, note, tab or table.
+GARBLED = re.compile(r'<markdown>|```|~~~|!!! note|\?\?\?|=== "|\|\s*[-:]|\$\$|\[\^')
 # Of the generated code, no line is like this.
 ITEM = re.compile(r"^[ >]*([-*]|\d+\.) +w", re.MULTILINE)
 
@@ -71,7 +71,9 @@ def judge_untidy(theirs: Reading, ours: Reading) -> str | None:
     for word, place in theirs.places.items():
         our_place = ours.places[word]
         # Where the library has lost track of an item, the same indentation means something else to it.
-        if depth(our_place) != depth(place):
+        if depth(our_place) < depth(place):
+            break
+        if depth(our_place) > depth(place):
             continue
         if "pre" in our_place and "code" not in place:
             return f"{word} is code only here"

@@ -60,6 +60,8 @@ class Parser(HTMLParser):
             else [CLASSES.get(name) for name in classes]
         )
         role = next(filter(None, roles), None)
+        if "markdown" in dict(attrs):
+            self.pieces.append(((), "<markdown>"))
         if role:
             self.pieces.append(((), "\n"))
         if tag not in VOID:

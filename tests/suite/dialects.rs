@@ -108,6 +108,20 @@ fn a_site_may_title_code_with_its_language() {
 }
 
 #[test]
+fn a_footnote_may_start_with_any_block() {
+    assert_contains(&site("", "a[^b]\n\n[^b]:\n    ??? info \"C\"\n        d").html(), "<summary>C</summary>");
+}
+
+#[test]
+fn of_two_pages_at_one_address_a_baseline_publishes_the_one_that_mkdocs_does() {
+    let book = site("", "").file("docs/a.md", "Old").file("docs/a/index.md", "New");
+    assert_eq!(book.diagnostics()[0]["code"], "config/same-address");
+    book.run(&["check", "--update-baseline"]);
+    book.run(&["build", "--baseline"]).expect(0);
+    assert_eq!(book.article("book/a/index.html"), "<p>New</p>");
+}
+
+#[test]
 fn the_toc_marker_lists_the_headings() {
     let page = "# A\n\n[TOC]\n\n## B\n#### Deep\n### C & D\n## E\n\n`[TOC]`";
     let html = site("markdown_extensions: [toc: {title: Here, toc_depth: 2-3}]", page).html();

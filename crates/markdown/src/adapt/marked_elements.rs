@@ -5,14 +5,15 @@ use base::mapped::{Mapped, line_around};
 use super::Edits;
 use crate::elements::TEXT_MARKER;
 use crate::tags::{Content, Tag, starts_block};
-use crate::{Node, Prepared, continuation, line_prefix, skim};
+use crate::{Item, Node, Prepared, continuation, line_prefix, skim};
 
 /// Sets the content of each such element apart from its tags.
 pub(super) fn respell(text: &Mapped) -> Edits {
     let (source, mut edits) = (text.text(), Edits::default());
     let mut open: Vec<(String, Content)> = Vec::new();
     let prepared = Prepared::new(text);
-    for item in skim(&prepared).iter().filter(|item| matches!(item.node, Node::Html(_))) {
+    let is_block = |item: &&Item<'_>| matches!(&item.node, Node::Html(html) if html.text().ends_with('\n'));
+    for item in skim(&prepared).iter().filter(is_block) {
         let html = &source[item.range.clone()];
         if !starts_block(html.trim_start()) {
             continue;

@@ -165,11 +165,15 @@ impl Routes {
             let other_source = &self.get(other).source;
             let is_link = || files.locate(&route.source).ok() == files.locate(other_source).ok();
             // Another generator gives a bare folder its addresses.
-            return if self.layout.is_bare || is_link() {
-                Ok(())
-            } else {
-                Err(same_address(&route.source, other_source))
-            };
+            if self.layout.is_bare || is_link() {
+                return Ok(());
+            }
+            let problem = same_address(&route.source, other_source);
+            // MkDocs writes `a/index.md` over `a.md`, so under a baseline that is the page that readers know.
+            if let (true, Target::Page(index), Target::Page(_)) = (self.layout.as_mkdocs, other, target) {
+                self.pages[index] = route;
+            }
+            return Err(problem);
         }
         self.by_output.insert(output, target);
         self.by_source.insert(source, target);

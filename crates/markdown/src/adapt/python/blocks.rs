@@ -195,8 +195,9 @@ fn ends_cleanly(first: &Line<'_>, shape: &Shape<'_>, next: &Line<'_>) -> bool {
 /// Takes off indentation that means nothing, from the first line and those that stand under it.
 fn outdent_run(lines: &mut [Line<'_>]) {
     let excess = lines[0].indent / STEP * STEP;
-    for line in lines.iter_mut().take_while(|line| line.indent >= excess && !line.follows_blank) {
-        line.indent -= excess;
+    let below = lines[1..].iter().take_while(|line| line.indent >= excess && !line.follows_blank).count();
+    for line in &mut lines[..=below] {
+        (line.indent, line.is_hanging) = (line.indent - excess, true);
     }
 }
 
@@ -208,7 +209,7 @@ fn unquoted<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
         let is_marked = line.content.starts_with('>') && (line.indent < STEP || line.content.trim_end() == ">");
         let rest = if is_marked { line.after(1) } else { *line };
         let indent = rest.indent.saturating_sub(usize::from(is_marked));
-        let line = Line { indent, follows_blank, is_fresh: follows_blank, ..rest };
+        let line = Line { indent, follows_blank, is_fresh: follows_blank && !line.is_hanging, ..rest };
         follows_blank = line.content.is_empty();
         (!follows_blank).then_some(line)
     };

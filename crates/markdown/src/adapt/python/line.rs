@@ -23,6 +23,8 @@ pub(super) struct Line<'a> {
     pub(super) follows_blank: bool,
     /// Whether Python-Markdown starts a block here. Only then does indentation make code.
     pub(super) is_fresh: bool,
+    /// Whether it is indented so far that Python-Markdown sees only text in it.
+    pub(super) is_hanging: bool,
     pub(super) kind: Kind,
 }
 
@@ -56,7 +58,8 @@ pub(super) fn split(text: &str) -> Vec<Line<'_>> {
     let line = |(at, content): (usize, _)| {
         let end = at + str::len(content);
         let (is_fresh, kind) = (follows_blank, Kind::Text);
-        let line = Line { at, content, end, column: 0, indent: 0, follows_blank, is_fresh, kind }.after(0);
+        let line =
+            Line { at, content, end, column: 0, indent: 0, follows_blank, is_fresh, is_hanging: false, kind }.after(0);
         follows_blank = line.content.is_empty();
         (!follows_blank).then_some(line)
     };

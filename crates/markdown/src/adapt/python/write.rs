@@ -102,9 +102,12 @@ impl Writer<'_> {
             Shape::Gathered => self.gathered(first, is_apart),
             Shape::Nested(marker, children) => {
                 self.keep(first, is_apart, "");
-                // A footnote's marker takes all the spaces after it.
-                let is_code = matches!(children.first(), Some(Block { shape: Shape::Code { .. }, .. }));
-                let starts_below = *marker == Marker::Container || (*marker == Marker::Footnote && is_code);
+                // Only text can follow a footnote's marker on its line.
+                let is_beside = |child: &Block<'_>| {
+                    matches!(child.shape, Shape::Paragraph(_)) && !self.source[first.end..child.first.at].contains('\n')
+                };
+                let starts_below = *marker == Marker::Container
+                    || (*marker == Marker::Footnote && !children.first().is_some_and(is_beside));
                 self.joint = (!starts_below).then_some(" ");
                 let indent = match marker {
                     Marker::Item | Marker::Definition => &" ".repeat(first.content.len() + 1),
