@@ -72,6 +72,7 @@ fn python_markdowns_blocks_nest_as_they_do_there() {
             "|a {: colspan=2 }|b|\n|-|-:|\n|c|d {: rowspan=2 }|",
             "<div class=\"table\"><table><thead><tr><th colspan=\"2\">a</th><th style=\"text-align: right\">b</th></tr></thead><tbody><tr><td>c</td><td rowspan=\"2\" style=\"text-align: right\">d</td></tr></tbody></table></div>",
         ),
+        ("[a](https://example.org/b  \nc) d", "<p><a href=\"https://example.org/bc\">a</a> d</p>"),
         ("title: Set\n\ntext", "<p>text</p>"),
     ];
     let book = site("", "").file("docs/my file.txt", "");

@@ -71,7 +71,8 @@ pub(super) fn formula_closer(line: &str) -> Option<String> {
 fn fence_formula(source: &str, at: usize, margin: &str, edits: &mut Edits) -> Option<usize> {
     let mut paragraph = lines(&source[at..]).take_while(|(_, line)| !line.trim().is_empty()).take(MAX_FORMULA_LINES);
     let closer = formula_closer(paragraph.next()?.1)?;
-    let mut inside = paragraph.take_while(|(_, line)| columns(line_prefix(line)) >= columns(margin));
+    let indent = |line: &str| columns(&line[..line.len() - line.trim_start_matches([' ', '\t', '>']).len()]);
+    let mut inside = paragraph.take_while(|(_, line)| indent(line) >= columns(margin));
     let (start, last) = inside.find(|(_, line)| line.trim_end().ends_with(&closer))?;
     // An environment's own words are part of the formula.
     let marks = if closer.starts_with("\\end") { 0 } else { closer.len() };

@@ -81,6 +81,12 @@ fn set_off_stars(at: usize, line: &str, opener: Range<usize>, closer: Range<usiz
     }
 }
 
+/// Whether a link's address is broken between these two lines.
+pub(super) fn is_wrapped_address(above: &str, line: &str) -> bool {
+    let is_open = above.trim_end().rsplit_once("](").is_some_and(|(_, address)| !address.contains([' ', ')', '`']));
+    is_open && line.split_once(')').is_some_and(|(rest, _)| !rest.contains([' ', '(', '"']))
+}
+
 fn drop_surplus_ticks(at: usize, line: &str, edits: &mut Edits) {
     for span in code_spans(line) {
         let code = &line[span.clone()];

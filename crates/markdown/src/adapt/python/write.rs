@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::blocks::{Block, Shape};
 use super::line::{Kind, Line, Marker};
-use super::spans::Spans;
+use super::spans::{self, Spans};
 use super::{lists, tables};
 use crate::adapt::Edits;
 use crate::code::{closes, opening_fence};
@@ -127,7 +127,12 @@ impl Writer<'_> {
                 1.. if may_be_markup(line.content) => INDENT,
                 _ => "",
             };
-            self.start_line(line.at, is_apart && index == 0, guard);
+            if index > 0 && spans::is_wrapped_address(lines[index - 1].content, line.content) {
+                self.done = lines[index - 1].at + lines[index - 1].content.trim_end().len();
+                self.join(line.at, "");
+            } else {
+                self.start_line(line.at, is_apart && index == 0, guard);
+            }
             self.words(line, false);
         }
         let end = self.done;
