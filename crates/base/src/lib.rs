@@ -1,6 +1,7 @@
 //! What every layer of gresbook stands on: places in files, diagnostics and their rules, the book's files, and YAML.
 
 pub mod diagnostic;
+pub mod figure;
 pub mod files;
 pub mod fix;
 pub mod history;

@@ -10,6 +10,7 @@ mod checks;
 mod closest;
 mod coverage;
 pub mod example;
+pub mod fact;
 mod judge;
 mod judgement;
 pub mod modules;

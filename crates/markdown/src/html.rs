@@ -44,6 +44,35 @@ pub fn push_text(words: &mut String, html: &str) {
     words.push(' ');
 }
 
+/// A tag, or the text between two.
+#[derive(Debug, PartialEq)]
+pub enum Piece {
+    /// A start tag's name and attributes.
+    Start(String, Vec<(String, String)>),
+    /// An end tag's name.
+    End(String),
+    /// Text, with its entities read.
+    Text(String),
+}
+
+/// Every tag and text, with its place.
+pub fn pieces(html: &str) -> Vec<(Piece, Range<usize>)> {
+    let mut found = Vec::new();
+    read(html, |event, range| match (event, found.last_mut()) {
+        (CallbackEvent::OpenStartTag { name }, _) => found.push((Piece::Start(text(name), Vec::new()), range)),
+        (CallbackEvent::AttributeName { name }, Some((Piece::Start(_, all), _))) => {
+            all.push((text(name), String::new()))
+        }
+        (CallbackEvent::AttributeValue { value }, Some((Piece::Start(_, all), _))) => {
+            all.last_mut().into_iter().for_each(|(_, own)| *own = text(value));
+        }
+        (CallbackEvent::EndTag { name }, _) => found.push((Piece::End(text(name)), range)),
+        (CallbackEvent::String { value }, _) => found.push((Piece::Text(text(value)), range)),
+        _ => {}
+    });
+    found
+}
+
 /// Where each `<!-- … -->` stands. One that is never closed runs to the end.
 pub fn comments(html: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();

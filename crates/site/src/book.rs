@@ -8,6 +8,7 @@ use base::files::Files;
 use base::history::History;
 use base::mapped::Mapped;
 use base::source::Source;
+use check::fact;
 use data::Database;
 
 use crate::config::{self, BookKind, Config};
@@ -46,6 +47,8 @@ pub struct Book {
     pub components: Option<Mapped>,
     /// The faults found while loading.
     pub diagnostics: Vec<Diagnostic>,
+    /// What [`Book::facts`] has worked out.
+    fact_cache: fact::Cache,
     /// Filled by [`Book::history`].
     pub(crate) history: Arc<OnceLock<History>>,
 }
@@ -98,6 +101,7 @@ impl Book {
             links,
             components,
             diagnostics,
+            fact_cache: fact::Cache::default(),
             history,
         };
         let unknown = book.config.cluster_names().filter_map(|name| book.database.named(&name.text, &name.span).err());
@@ -126,7 +130,13 @@ impl Book {
 
     /// The same book with other facts.
     pub fn with_database(self, database: Database) -> Self {
-        Self { database: database.with_default(self.config.default_cluster()), ..self }
+        let database = database.with_default(self.config.default_cluster());
+        Self { database, fact_cache: fact::Cache::default(), ..self }
+    }
+
+    /// What compares its pages' typed facts with its database.
+    pub fn facts(&self) -> fact::Reader<'_> {
+        fact::Reader { database: &self.database, vocabulary: &self.config.vocabulary, cache: &self.fact_cache }
     }
 }
 

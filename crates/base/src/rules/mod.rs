@@ -47,6 +47,7 @@ macro_rules! rules {
 pub mod config;
 pub mod cuda;
 pub mod data;
+pub mod fact;
 pub mod link;
 pub mod markup;
 pub mod module;
@@ -56,7 +57,8 @@ pub mod template;
 
 /// Every rule, in the manual's order.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    let of_pages = [config::ALL, data::ALL, template::ALL, markup::ALL, link::ALL].into_iter().flatten().copied();
+    let of_pages =
+        [config::ALL, data::ALL, template::ALL, markup::ALL, link::ALL, fact::ALL].into_iter().flatten().copied();
     let of_examples = [slurm::ALL, module::ALL, cuda::ALL, shell::ALL].into_iter().flatten().copied();
     of_pages.chain(slurm::FOUND.iter()).chain(of_examples)
 }

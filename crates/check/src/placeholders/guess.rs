@@ -195,3 +195,8 @@ fn is_description(field: &str, is_amount: bool) -> bool {
         || field.contains("xxx")
         || lower == "xx"
 }
+
+/// Whether a word for a partition only describes one, as `my_partition` and `pi_groupname` do.
+pub(crate) fn describes_name(word: &str) -> bool {
+    is_description(word, false) || word.split(['_', '-']).any(|part| part.ends_with("name"))
+}

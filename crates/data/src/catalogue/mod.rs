@@ -140,7 +140,13 @@ impl<'a> Catalogue<'a> {
         self.ids().filter(|id| after(id).or_else(|| after(self.family(id))).is_some()).filter(fits_facts).collect()
     }
 
-    fn family(self, id: &'a str) -> &'a str {
+    /// Every family, once for each of its models.
+    pub fn families(self) -> impl Iterator<Item = &'a str> {
+        self.ids().map(move |id| self.family(id))
+    }
+
+    /// The name that a model shares with its variants.
+    pub fn family(self, id: &'a str) -> &'a str {
         let own = self.own.and_then(|own| own.get(id)?.family.as_deref());
         own.or_else(|| BUILT_IN.models.get(id)?.family).unwrap_or(id)
     }

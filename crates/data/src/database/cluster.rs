@@ -161,6 +161,11 @@ impl ClusterData {
         self.origin.at(&keys[..1]).span().and_then(|_| self.origin.nearest(keys))
     }
 
+    /// The same, but only if it was written at just these keys.
+    pub fn written_at(&self, keys: &[&str]) -> Option<Span> {
+        self.origin.at(keys).span()
+    }
+
     /// Where one key of a group's hardware was written, such as `driver` or `gpus`.
     pub fn span_in(&self, group: &Group, key: &str) -> Option<Span> {
         group.origin.at(&[key]).span().or_else(|| self.origin.at(&[key]).span())

@@ -39,6 +39,11 @@ impl Group {
         self.partitions.iter().any(|name| name == partition)
     }
 
+    /// Whether an author gave their group its name, which then outlasts any import.
+    pub fn is_hand_written(&self) -> bool {
+        self.name.is_some() && self.origin.only(true).span().is_none()
+    }
+
     /// What `--constraint` can ask for, as far as is known.
     pub fn features(&self) -> &[String] {
         items(&self.hardware.features)

@@ -14,6 +14,7 @@ use base::files::{self, Files, ReadError};
 use base::rules::config::INVALID;
 use base::yaml::{self, FromYaml, Name, Node};
 use base::{record, rules};
+use check::fact::Vocabulary;
 use globset::{GlobBuilder, GlobSet};
 use indexmap::IndexMap;
 
@@ -41,6 +42,8 @@ pub struct Config {
     pub test: TestSettings,
     /// `[status]`
     pub status: StatusSettings,
+    /// `[vocabulary]`
+    pub vocabulary: Vocabulary,
     /// `[redirects]`: where each old address now leads.
     pub redirects: IndexMap<String, Name>,
     /// The colours of a site that was made for Material for MkDocs.
@@ -60,6 +63,7 @@ record! {
         theme: ThemeSettings,
         test: TestSettings,
         status: StatusSettings,
+        vocabulary: Vocabulary,
         redirects: IndexMap<String, Name>,
         rules: Levels,
         pages: Vec<PageSettings>,
@@ -150,6 +154,7 @@ impl Config {
             theme: document.theme.unwrap_or_default(),
             test: document.test.unwrap_or_default(),
             status: document.status.unwrap_or_default(),
+            vocabulary: document.vocabulary.unwrap_or_default(),
             redirects: document.redirects.unwrap_or_default(),
             material: None,
             content_folder: String::new(),

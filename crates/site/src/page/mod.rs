@@ -14,6 +14,7 @@ use base::rules;
 use base::source::Source;
 use base::text::has;
 use check::example::Example;
+use check::fact::Passage;
 use markdown::{Heading, Prepared};
 use rustc_hash::FxHashSet;
 use template::{Expanded, FrontMatter};
@@ -69,6 +70,8 @@ pub struct Page {
     pub is_partial: bool,
     /// Its examples, in order.
     pub examples: Vec<Example>,
+    /// Its passages that may hold typed facts.
+    pub passages: Vec<Passage>,
     /// The files that it asked for besides its own, found or not. A path that ends in `/` stands for the names in a folder.
     pub reads: Vec<String>,
     /// What else it rests on, so that watch mode can tell when it still holds.
@@ -159,6 +162,10 @@ impl Page {
         markdown::annotate(&mut document.items);
         (page.examples, page.basis.standings) =
             examples::examples(&mut document, &context, &mut page.reads, &mut page.diagnostics);
+        if !is_for_export {
+            page.passages = book.facts().passages(&document, &route.source, context.named_cluster.as_ref());
+            page.diagnostics.extend(book.facts().check(&page.passages));
+        }
         // A test may carry the date on which it ran, for as long as the facts that it rests on are unchanged.
         page.basis.shows_data |=
             !invocations.is_empty() || page.examples.iter().any(|example| example.marks.has("test"));

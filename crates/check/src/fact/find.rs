@@ -1,0 +1,331 @@
+//! Walks a resolved page, and keeps the passages that may hold a claim.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use base::mapped::Mapped;
+use base::source::Span;
+use markdown::html::{self, Piece};
+use markdown::{ContainerKind, Document, Item, Marks, Node, is_inline};
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use super::lexicon::{Lexicon, NameKind};
+use super::listing;
+use super::passage::{CODE, EMPHASIS, Grid, Passage, Shape};
+use super::vocabulary::{Cue, Sense};
+use crate::example::Surroundings;
+
+/// More columns or rows than any cell spans.
+const WIDEST_SPAN: usize = 64;
+
+pub(super) fn passages(document: &Document<'_>, cluster: Option<&(String, Span)>, lexicon: &Lexicon) -> Vec<Passage> {
+    let surroundings = Surroundings::new(cluster);
+    let mut walk = Walk {
+        document,
+        lexicon,
+        surroundings,
+        found: Vec::new(),
+        table: None,
+        last: None,
+        lists: Vec::new(),
+        tabs: Vec::new(),
+    };
+    let mut run_start = 0;
+    for (index, item) in document.items.iter().enumerate() {
+        if is_words(item) {
+            continue;
+        }
+        walk.words(run_start..index);
+        run_start = index + 1;
+        walk.surroundings.advance(&document.items[index..]);
+        walk.block(&document.items[index..]);
+    }
+    walk.found
+}
+
+/// Whether an item is part of a run of text.
+fn is_words(item: &Item<'_>) -> bool {
+    match &item.node {
+        Node::Markdown(Event::Start(tag)) => is_inline(tag.to_end()),
+        Node::Markdown(Event::End(tag)) => is_inline(*tag),
+        Node::Markdown(event) => !matches!(event, Event::Rule),
+        Node::Html(markup) => !markup.text().ends_with('\n'),
+        _ => false,
+    }
+}
+
+struct Walk<'a> {
+    document: &'a Document<'a>,
+    lexicon: &'a Lexicon,
+    surroundings: Surroundings,
+    found: Vec<Passage>,
+    table: Option<OpenTable>,
+    /// The last run of text, if nothing but the start of a list or a table has come since.
+    last: Option<Lead>,
+    /// What leads up to each list that is open.
+    lists: Vec<Option<Lead>>,
+    /// For each run of tabs that is open, what each tab that is left is for, if the database lacks it. The present one is last.
+    tabs: Vec<Vec<Option<NameKind>>>,
+}
+
+/// A run of items, and its words once they are needed.
+#[derive(Clone)]
+struct Lead(Range<usize>, Option<Arc<str>>);
+
+struct OpenTable {
+    text: Mapped,
+    grid: Grid,
+    /// For each column, a cell from above that also fills so many more rows.
+    spanning: Vec<(Range<usize>, usize)>,
+    /// The open cell's start, and how many columns and rows it spans.
+    cell: Option<(usize, usize, usize)>,
+}
+
+impl Walk<'_> {
+    fn words(&mut self, run: Range<usize>) {
+        let items = &self.document.items[run.clone()];
+        if let Some(table) = &mut self.table {
+            return push_words(&mut table.text, items, self.document.text);
+        }
+        if items.is_empty() {
+            return;
+        }
+        let shape = match run.start.checked_sub(1).map(|before| &self.document.items[before].node) {
+            Some(Node::Markdown(Event::Start(Tag::Heading { .. })) | Node::Open(_)) => Shape::Heading,
+            _ if self.lists.is_empty() => Shape::Paragraph,
+            _ => Shape::Item,
+        };
+        self.last = (!matches!(shape, Shape::Heading)).then_some(Lead(run, None));
+        if may_claim(items, self.lexicon) {
+            let lead = self.lists.last_mut().and_then(|lead| Some(lead.as_mut()?.words(self.document)));
+            self.keep(words_of(items, self.document.text), shape, lead, &Marks::default());
+        }
+    }
+
+    /// Takes the first of `items`, which are all that the page has left.
+    fn block(&mut self, items: &[Item<'_>]) {
+        let item = &items[0];
+        match &item.node {
+            Node::OpenTabs => self.open_tabs(items),
+            Node::Close(ContainerKind::Tab) => self.tabs.last_mut().into_iter().for_each(|tabs| _ = tabs.pop()),
+            Node::CloseTabs => _ = self.tabs.pop(),
+            Node::Markdown(Event::Start(Tag::List(_))) => self.lists.push(self.last.take()),
+            Node::Markdown(Event::End(TagEnd::List(_))) => (_, self.last) = (self.lists.pop(), None),
+            Node::Markdown(Event::Start(Tag::Table(_))) => self.open_table(item),
+            Node::Markdown(Event::End(TagEnd::Table)) => self.close_table(),
+            Node::Markdown(Event::Start(Tag::TableHead | Tag::TableRow)) => self.with_table(OpenTable::start_row),
+            Node::Markdown(Event::Start(Tag::TableCell)) => self.with_table(|table| table.start_cell(1, 1)),
+            Node::Html(markup) => self.html(item, markup),
+            Node::Code(block) if !block.is_generated => {
+                for (text, shape) in listing::read(&block.code) {
+                    let lead = self.last.as_mut().map(|lead| lead.words(self.document));
+                    self.keep(text, shape, lead, &block.marks);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn open_tabs(&mut self, items: &[Item<'_>]) {
+        let titles = Vec::from_iter(tab_titles(items).map(|title| words_of(title, self.document.text)));
+        let names = |title: &Mapped, kind| self.lexicon.has_name(title.text(), kind);
+        let share = |kind| titles.iter().filter(|title| names(title, kind)).count() * 2;
+        let kind = [NameKind::Cluster, NameKind::Partition].into_iter().find(|kind| share(*kind) >= titles.len());
+        // "Eagle" may be another machine, where "All clusters" is not.
+        let stranger = |title: &Mapped| kind.filter(|kind| !names(title, *kind) && !title.text().contains(' '));
+        if kind == Some(NameKind::Partition) && share(NameKind::Partition) > titles.len() {
+            let (text, grid) = listing::of_partitions(&titles);
+            self.keep(text, Shape::Tabs(grid), None, &Marks::default());
+        }
+        self.tabs.push(titles.iter().rev().map(stranger).collect());
+    }
+
+    /// Only the tables of raw HTML are read.
+    fn html(&mut self, item: &Item<'_>, markup: &Mapped) {
+        if self.table.is_none() && !markup.text().contains("<table") {
+            return;
+        }
+        for (piece, range) in html::pieces(markup.text()) {
+            match &piece {
+                Piece::Start(name, _) if name == "table" => self.open_table(item),
+                Piece::End(name) if name == "table" => self.close_table(),
+                Piece::Start(name, _) if name == "tr" => self.with_table(OpenTable::start_row),
+                Piece::Start(name, attributes) if name == "td" || name == "th" => {
+                    let span = |wanted: &str| {
+                        let value = attributes
+                            .iter()
+                            .find(|(name, _)| name == wanted)
+                            .and_then(|(_, value)| value.parse().ok());
+                        value.unwrap_or(1).clamp(1, WIDEST_SPAN)
+                    };
+                    self.with_table(|table| table.start_cell(span("colspan"), span("rowspan")));
+                }
+                _ => self.with_table(|table| push_piece(&mut table.text, &piece, markup, range)),
+            }
+        }
+    }
+
+    fn with_table(&mut self, change: impl FnOnce(&mut OpenTable)) {
+        self.table.as_mut().map(change);
+    }
+
+    fn open_table(&mut self, item: &Item<'_>) {
+        let text = Mapped::empty(self.document.text.span(item.range.start..item.range.start));
+        self.table = Some(OpenTable { text, grid: Vec::new(), spanning: Vec::new(), cell: None });
+    }
+
+    fn close_table(&mut self) {
+        let Some(mut table) = self.table.take() else { return };
+        table.end_cell();
+        let lead = self.last.take().map(|mut lead| lead.words(self.document));
+        self.keep(table.text, Shape::Table(table.grid), lead, &Marks::default());
+    }
+
+    fn keep(&mut self, text: Mapped, shape: Shape, lead: Option<Arc<str>>, written: &Marks) {
+        let (marks, clues) = self.surroundings.describe(written);
+        if !marks.has("nocheck") {
+            let strange_tab = self.tabs.iter().find_map(|tabs| *tabs.last()?);
+            self.found.push(Passage { text, shape, lead, clues, marks, strange_tab });
+        }
+    }
+}
+
+impl Lead {
+    fn words(&mut self, document: &Document<'_>) -> Arc<str> {
+        Arc::clone(self.1.get_or_insert_with(|| words_of(&document.items[self.0.clone()], document.text).text().into()))
+    }
+}
+
+impl OpenTable {
+    fn start_row(&mut self) {
+        self.end_cell();
+        self.grid.push(Vec::new());
+    }
+
+    fn start_cell(&mut self, columns: usize, rows: usize) {
+        self.end_cell();
+        let Some(row) = self.grid.last_mut() else { return };
+        while let Some((cell, left @ 1..)) = self.spanning.get_mut(row.len()) {
+            row.push(cell.clone());
+            *left -= 1;
+        }
+        self.cell = Some((self.text.text().len(), columns, rows));
+    }
+
+    fn end_cell(&mut self) {
+        let (Some((start, columns, rows)), Some(row)) = (self.cell.take(), self.grid.last_mut()) else { return };
+        let cell = start..self.text.text().len();
+        for _ in 0..columns {
+            if rows > 1 {
+                self.spanning.resize(self.spanning.len().max(row.len() + 1), (0..0, 0));
+                self.spanning[row.len()] = (cell.clone(), rows - 1);
+            }
+            row.push(cell.clone());
+        }
+        // So that no word runs on into the next cell.
+        self.text.push_generated(" ", &self.text.span(cell.end..cell.end));
+    }
+}
+
+/// The items of each title in the run of tabs that `items` start with.
+fn tab_titles<'i, 'a>(items: &'i [Item<'a>]) -> impl Iterator<Item = &'i [Item<'a>]> {
+    let depths = items.iter().scan(0, |depth, item| {
+        *depth += i32::from(matches!(item.node, Node::OpenTabs)) - i32::from(matches!(item.node, Node::CloseTabs));
+        (*depth > 0).then_some(*depth)
+    });
+    depths.enumerate().filter_map(|(at, depth)| {
+        let is_own =
+            depth == 1 && matches!(&items[at].node, Node::Open(container) if container.kind == ContainerKind::Tab);
+        items[at + 1..].split(|item| !is_own || matches!(item.node, Node::Body(_))).next().filter(|_| is_own)
+    })
+}
+
+/// Whether some text has a number, or may name a partition. This is all that most text costs.
+fn may_claim(items: &[Item<'_>], lexicon: &Lexicon) -> bool {
+    let has_code = || items.iter().any(|item| matches!(item.node, Node::Markdown(Event::Code(_))));
+    items.iter().any(|item| match &item.node {
+        Node::Markdown(Event::Code(code)) => code.bytes().any(|byte| byte.is_ascii_digit()),
+        Node::Markdown(Event::Text(text)) => {
+            let mut before = ["", ""];
+            text.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_')
+                || text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).any(
+                    |word| {
+                        let [second_last, last] = std::mem::replace(&mut before, ["", word]);
+                        before[0] = last;
+                        let is_article = || {
+                            lexicon.get(&second_last.to_lowercase()).and_then(|entry| entry.sense)
+                                == Some(Sense::Cue(Cue::Article))
+                        };
+                        lexicon
+                            .trigger(word)
+                            .is_some_and(|sense| matches!(sense, Sense::Number(_)) || is_article() || has_code())
+                    },
+                )
+        }
+        _ => false,
+    })
+}
+
+fn words_of(items: &[Item<'_>], page: &Mapped) -> Mapped {
+    let start = items.first().map_or(0, |item| item.range.start);
+    let mut text = Mapped::empty(page.span(start..start));
+    push_words(&mut text, items, page);
+    text
+}
+
+fn push_words(text: &mut Mapped, items: &[Item<'_>], page: &Mapped) {
+    // What is struck out, or describes a picture, claims nothing.
+    let mut muted = 0usize;
+    for Item { node, range, .. } in items {
+        let mut sign =
+            |sign: char| text.push_generated(sign.encode_utf8(&mut [0; 4]), &page.span(range.start..range.start));
+        match node {
+            Node::Markdown(Event::Start(Tag::Image { .. } | Tag::Strikethrough | Tag::Superscript)) => muted += 1,
+            Node::Markdown(Event::End(TagEnd::Image | TagEnd::Strikethrough | TagEnd::Superscript)) => {
+                muted = muted.saturating_sub(1)
+            }
+            _ if muted > 0 => {}
+            Node::Markdown(
+                Event::Start(Tag::Strong | Tag::Emphasis) | Event::End(TagEnd::Strong | TagEnd::Emphasis),
+            ) => sign(EMPHASIS),
+            Node::Markdown(Event::SoftBreak) => sign(' '),
+            Node::Markdown(Event::HardBreak) => sign('\n'),
+            Node::Markdown(Event::Text(words)) => push_text(text, words, page, range.clone()),
+            Node::Markdown(Event::Code(code)) => {
+                sign(CODE);
+                push_text(text, code, page, range.clone());
+                text.push_generated(CODE.encode_utf8(&mut [0; 4]), &page.span(range.end..range.end));
+            }
+            Node::Html(markup) => {
+                for (piece, range) in html::pieces(markup.text()) {
+                    push_piece(text, &piece, markup, range);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn push_piece(text: &mut Mapped, piece: &Piece, markup: &Mapped, range: Range<usize>) {
+    let sign = match piece {
+        Piece::Text(words) => return push_text(text, &words.replace('\n', " "), markup, range),
+        Piece::Start(name, _) | Piece::End(name) => match name.as_str() {
+            "br" | "p" | "li" | "div" | "hr" => '\n',
+            "code" | "tt" => CODE,
+            "b" | "strong" | "i" | "em" => EMPHASIS,
+            // A footnote's number must not join the figure before it.
+            "sup" => '#',
+            _ => return,
+        },
+    };
+    text.push_generated(sign.encode_utf8(&mut [0; 4]), &markup.span(range));
+}
+
+/// Escapes and entities can make words differ from their source.
+fn push_text(text: &mut Mapped, words: &str, source: &Mapped, range: Range<usize>) {
+    let own = source.text().get(range.clone()).unwrap_or_default();
+    match if own == words { Some(0) } else { own.find(words) } {
+        Some(at) => text.push_slice(source, range.start + at..range.start + at + words.len()),
+        None => text.push_generated(words, &source.span(range)),
+    }
+}

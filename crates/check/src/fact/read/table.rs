@@ -1,0 +1,226 @@
+//! The claims of a table. One whose headings run down its first column is turned round first.
+
+use std::ops::Range;
+
+use super::subject::{self, Mention, Mentions};
+use super::tokens::{self, Kind, Token};
+use super::wording::Wording;
+use super::{Claim, Force, Statement, naming, sentence};
+use crate::fact::attribute::{Label, Measure, Per};
+use crate::fact::lexicon::{Lexicon, NameKind};
+use crate::fact::passage::Grid;
+use crate::fact::quantity::Quantity;
+use crate::fact::vocabulary::{Cue, Thing};
+
+/// The most tokens of a cell that is a name or two, and no remark.
+const BRIEF: usize = 8;
+
+/// The most tokens of a cell that is a list of names.
+const LONGEST_NAMES: usize = 24;
+
+type Cell<'a> = Vec<Token<'a>>;
+
+struct Column<'a> {
+    wording: Wording,
+    /// What its heading names, where each column is for another partition or cluster.
+    mentions: Mentions<'a>,
+}
+
+pub(super) fn statements<'a>(text: &'a str, grid: &Grid, lexicon: &'a Lexicon) -> Vec<Statement<'a>> {
+    let cells =
+        |row: &Vec<Range<usize>>| Vec::from_iter(row.iter().map(|cell| tokens::split(text, cell.clone(), lexicon)));
+    let mut rows: Vec<Vec<Cell>> = grid.iter().filter(|row| !row.is_empty()).map(cells).collect();
+    // A table of timings has columns of nodes and cores too.
+    if rows.first().is_none_or(|header| header.iter().flatten().any(|token| token.is(Cue::Example))) {
+        return Vec::new();
+    }
+    let is_measure = |cell: &&Cell| {
+        !cell.iter().any(Token::is_figure)
+            && Wording::of_heading(cell).is_measure()
+            && subject::mentions(cell, None).is_empty()
+    };
+    let across = rows[0].iter().skip(1).filter(is_measure).count();
+    let down = rows.iter().skip(1).map(|row| &row[0]).filter(is_measure).count();
+    if down > across {
+        rows = turned(rows);
+    }
+    let mut columns = Vec::from_iter(
+        rows[0]
+            .iter()
+            .map(|cell| Column { wording: Wording::of_heading(cell), mentions: subject::mentions(cell, None) }),
+    );
+    let mut statements: Vec<Statement> = Vec::new();
+    // The subject of a row whose first cell is empty, and what a row with no other cells says of those below.
+    let (mut above, mut section) = (Mentions::new(), Mentions::new());
+    settle(&mut columns, &rows);
+    for row in &rows[1..] {
+        let mut statement = read_row(row, &columns);
+        if row[0].is_empty() {
+            statement.own.splice(0..0, above.iter().cloned());
+        } else {
+            above = names_in(&row[0], &columns[0]);
+        }
+        if row.len() > 1 && row[1..].iter().all(Vec::is_empty) {
+            section = std::mem::take(&mut statement.own);
+        } else if !row.iter().any(|cell| cell.iter().any(|token| token.is(Cue::Past)) && cell.len() <= BRIEF) {
+            statements.push(Statement { earlier: vec![section.clone()], ..statement });
+        }
+    }
+    statements
+}
+
+fn turned(rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
+    let mut columns = vec![Vec::new(); rows[0].len()];
+    for row in rows {
+        let mut cells = row.into_iter();
+        columns.iter_mut().for_each(|column| column.push(cells.next().unwrap_or_default()));
+    }
+    columns
+}
+
+/// Decides what a heading leaves open by what the table lists: GPUs, or else nodes.
+fn settle(columns: &mut [Column], rows: &[Vec<Cell>]) {
+    let is_gpu = |cell: &Cell| cell.iter().any(|token| token.names(NameKind::Gpu));
+    let is_of_nodes = columns[0]
+        .wording
+        .things
+        .iter()
+        .any(|thing| thing.is_node() || matches!(thing, Thing::Partition | Thing::Queue));
+    let lists_gpus = !is_of_nodes && rows[1..].iter().filter(|row| is_gpu(&row[0])).count() * 2 >= rows.len() - 1;
+    for Column { wording, .. } in columns {
+        if wording.things.is_empty() && wording.counts {
+            wording.things.push(if lists_gpus { Thing::Gpu } else { Thing::Node });
+        }
+        if lists_gpus && matches!(wording.things.first(), Some(Thing::Memory | Thing::Core)) {
+            wording.holder = Some(Per::Gpu);
+        }
+    }
+}
+
+fn read_row<'a>(row: &[Cell<'a>], columns: &[Column<'a>]) -> Statement<'a> {
+    let mut statement = Statement::default();
+    for (index, (cell, column)) in row.iter().zip(columns).enumerate() {
+        let wording = &column.wording;
+        if index == 0 || (!wording.is_measure() && (wording.is_of_names || !wording.things.is_empty())) {
+            let mut names = names_in(cell, column);
+            // A row is for one partition or QOS, though it may list others that go with it.
+            if statement.own.iter().any(is_scheduling) {
+                names.retain(|name| !is_scheduling(name));
+            }
+            statement.own.extend(names);
+        }
+        statement.namings.extend(naming::in_cell(cell, wording, index == 0));
+        let mut claims = claims_in(cell, wording);
+        for claim in &mut claims {
+            claim.near.extend(column.mentions.iter().cloned());
+            claim.column = Some(index);
+        }
+        statement.claims.extend(claims);
+    }
+    // GPUs and hosts also say which nodes a row lists, from any cell, unless the row is a whole cluster's.
+    if !subject::names_cluster(&row[0]) {
+        let is_hardware = |mention: &Mention| matches!(mention, Mention::Hosts(_)) || mention.is(NameKind::Gpu);
+        let cells = row.iter().zip(columns).filter(|(cell, column)| column.wording.is_measure() || cell.len() <= BRIEF);
+        statement.own.extend(cells.flat_map(|(cell, _)| subject::mentions(cell, None)).filter(is_hardware));
+    }
+    statement
+}
+
+fn is_scheduling(mention: &Mention) -> bool {
+    mention.is(NameKind::Partition) || mention.is(NameKind::Qos)
+}
+
+fn names_in<'a>(cell: &Cell<'a>, column: &Column) -> Mentions<'a> {
+    let thing = column.wording.things.first().copied().unwrap_or(if column.wording.is_of_names {
+        Thing::Node
+    } else {
+        Thing::Other
+    });
+    subject::mentions(cell, Some(thing).filter(|_| cell.len() <= LONGEST_NAMES))
+}
+
+fn claims_in<'a>(cell: &Cell<'a>, heading: &Wording) -> Vec<Claim<'a>> {
+    if let [word] = &cell[..]
+        && let Some(claim) = yes_or_no(word, heading)
+    {
+        return vec![claim];
+    }
+    let is_of_figures = heading.is_measure() || (!heading.roles.is_empty() && !heading.is_of_names);
+    let parts = Vec::from_iter(cell.split(|token| token.kind == Kind::Sign('/')));
+    let is_pair = parts.len() == 2 && parts.iter().all(|part| part.first().is_some_and(Token::is_figure));
+    let mut claims = Vec::new();
+    if is_pair && is_of_figures {
+        for (index, part) in parts.into_iter().enumerate() {
+            claims.extend(sentence::claims(part, &half_of(heading, index), true));
+        }
+    } else {
+        for part in sentence::split(cell).filter(|part| !sentence::is_dated(part)) {
+            let says = |cue| part.iter().any(|token| token.is(cue));
+            // A heading speaks for figures and terse phrases, but a sentence speaks for itself.
+            let is_terse = part.iter().filter(|token| token.kind == Kind::Word && token.names.is_empty()).count() <= 2
+                || !says(Cue::Request);
+            match is_of_figures && is_terse {
+                _ if says(Cue::Elsewhere) => {}
+                true => claims.extend(sentence::claims(part, heading, true)),
+                false => claims.extend(sentence::claims(
+                    part,
+                    &Wording::default(),
+                    part.len() <= BRIEF && part.iter().any(|token| token.names(NameKind::Gpu)),
+                )),
+            }
+        }
+    }
+    let is_bare = cell.iter().all(|token| match token.kind {
+        Kind::Unit(_) | Kind::Thing(_) | Kind::Cue(Cue::Per) | Kind::Sign('/') => true,
+        _ => token.is_figure(),
+    });
+    if let [claim] = &mut claims[..]
+        && is_of_figures
+        && is_bare
+        && !is_pair
+        && !heading.has_unknown_words
+        && claim.force == Force::Stated
+    {
+        claim.force = Force::Plain;
+    }
+    claims
+}
+
+/// The heading of one figure of `4/8`, under "Default/Max" or any other.
+fn half_of(heading: &Wording, index: usize) -> Wording {
+    let mut half = heading.clone();
+    if heading.roles.len() == 2 {
+        half.roles = vec![heading.roles[index]];
+    }
+    half.jobs = if heading.jobs.len() == 2 { vec![heading.jobs[index]] } else { Vec::new() };
+    half
+}
+
+/// "Yes" under "Backup", or "No" under "Purged".
+fn yes_or_no<'a>(word: &Token, heading: &Wording) -> Option<Claim<'a>> {
+    let (measure, number) = match (heading.things.first()?, word.kind) {
+        (Thing::Backup, Kind::Cue(Cue::Yes)) => (Measure::Backup, 1.0),
+        (Thing::Backup, Kind::Cue(Cue::Not)) => (Measure::Backup, 0.0),
+        (Thing::Purge, Kind::Cue(Cue::Not)) => (Measure::PurgeAge, f64::INFINITY),
+        _ => return None,
+    };
+    let range = word.range();
+    Some(Claim {
+        quantity: Quantity {
+            number,
+            step: 1.0,
+            unit: None,
+            times: 1.0,
+            number_end: range.end,
+            range,
+            is_usable: false,
+        },
+        label: Label { measures: vec![measure], other_measures: Vec::new(), roles: Vec::new(), per: None },
+        force: if heading.has_unknown_words || heading.is_foreign { Force::Stated } else { Force::Plain },
+        near: Mentions::new(),
+        is_of_part: false,
+        is_of_all: false,
+        is_of_files: false,
+        column: None,
+    })
+}
