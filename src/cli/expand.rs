@@ -7,7 +7,8 @@ use base::diagnostic::Diagnostic;
 use base::text::count;
 use rayon::prelude::*;
 use site::book::Book;
-use site::page::{Page, regions};
+use site::page::Page;
+use site::render::Purpose;
 use site::routes::Route;
 
 use super::{Location, Outcome, forbid_doubtful_publication, output, with_data_faults};
@@ -40,7 +41,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
             Err(problem) => return (String::new(), vec![problem]),
         };
         if keeps_regions {
-            return (String::new(), regions::check(&book, route, &source));
+            return (String::new(), Page::build(&book, route, Purpose::Check).regions.diagnostics);
         }
         let (markdown, problems) = Page::expand_alone(&book, route, &source, None);
         let (_, body) = book.conventions.split_front_matter(&source, &mut Vec::new());
@@ -69,7 +70,7 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
 }
 
 /// A path starts at the current folder, or else at the book's. The file need not be one that the book publishes.
-fn route_of(page: &Path, book: &Book) -> anyhow::Result<Route> {
+pub(super) fn route_of(page: &Path, book: &Book) -> anyhow::Result<Route> {
     let root = book.files.root();
     let real = page.canonicalize().or_else(|_| root.join(page).canonicalize());
     let real = real.with_context(|| format!("cannot open `{}`", page.display()))?;

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use base::diagnostic::Diagnostic;
 use base::text::count;
+use check::fact::Agreement;
 use import::{Import, Input, Log, Remote, modules, scheduler};
-use site::Site;
 use site::book::Book;
 use site::render::Purpose;
+use site::{Site, typed_facts};
 
 use super::{Location, Outcome, output};
 
@@ -46,7 +47,7 @@ enum What {
 struct Job {
     #[command(flatten)]
     source: Source,
-    /// Write nothing; list what has changed and the examples that it breaks, and exit 1 if anything has
+    /// Write nothing; list what has changed, the examples that it breaks and the places that still state it, and exit 1 if anything has
     #[arg(long)]
     check: bool,
     /// Take what the input lacks out of the file, though nothing shows that the input is whole
@@ -141,10 +142,23 @@ fn check(import: &Import) -> anyhow::Result<Outcome> {
         return Ok(Outcome::Fine);
     } else {
         output::result(drift.join("\n"))?;
-        let broken = breakage(import)?;
+        let build = |book| Site::build(Arc::new(book), Purpose::Check);
+        let old = build(Book::load(import.files.clone()));
+        let new = build(Book::load(import.files.clone()).with_database(import.database(&mut Vec::new())?));
+        let broken = breakage(&old, &new);
         if !broken.is_empty() {
             output::result(format_args!("\nWith these changes the guide has {}:\n", count(broken.len(), "new error")))?;
             output::diagnostics(&broken)?;
+        }
+        let outdated = typed_facts::outdated(&old, &new);
+        if !outdated.is_empty() {
+            output::result(format_args!(
+                "\nThe guide still states what has changed, in {}:\n",
+                count(outdated.len(), "place")
+            ))?;
+        }
+        for Agreement { span, what, .. } in outdated {
+            output::result(format_args!("{span:?}: {what}"))?;
         }
         let flag = if import.ensure_nothing_is_lost().is_ok() { "" } else { ", and with --accept-removals," };
         output::progress(format_args!("{path} is out of date; import without --check{flag} to update it"));
@@ -153,16 +167,9 @@ fn check(import: &Import) -> anyhow::Result<Outcome> {
 }
 
 /// The errors that the pages have with the new facts, and have not with the old.
-fn breakage(import: &Import) -> anyhow::Result<Vec<Diagnostic>> {
-    let files = &import.files;
-    let in_pages = |book| {
-        let mut found = Site::build(Arc::new(book), Purpose::Check).diagnostics;
-        found.retain(|fault| fault.is_error() && !fault.span.path().starts_with("data/"));
-        found
-    };
+fn breakage(old: &Site, new: &Site) -> Vec<Diagnostic> {
+    let is_in_pages = |fault: &&Diagnostic| fault.is_error() && !fault.span.path().starts_with("data/");
     let place = |fault: &Diagnostic| (fault.rule.code, fault.span.path().to_owned(), fault.span.range());
-    let before: rustc_hash::FxHashSet<_> = in_pages(Book::load(files.clone())).iter().map(place).collect();
-    let mut after = in_pages(Book::load(files.clone()).with_database(import.database(&mut Vec::new())?));
-    after.retain(|fault| !before.contains(&place(fault)));
-    Ok(after)
+    let before: rustc_hash::FxHashSet<_> = old.diagnostics.iter().filter(is_in_pages).map(place).collect();
+    new.diagnostics.iter().filter(is_in_pages).filter(|fault| !before.contains(&place(fault))).cloned().collect()
 }

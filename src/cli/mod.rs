@@ -1,5 +1,6 @@
 //! The command line: one thin module per command.
 
+mod adopt;
 mod baseline;
 mod build;
 mod check;
@@ -49,6 +50,7 @@ enum Command {
     StandIn(test::StandIn),
     Lint(lint::Arguments),
     Expand(expand::Arguments),
+    Adopt(adopt::Arguments),
     Data(data::Arguments),
     Import(import::Arguments),
     Status(status::Arguments),
@@ -84,6 +86,7 @@ pub(crate) fn main() -> ExitCode {
         Command::StandIn(arguments) => test::stand_in(&arguments),
         Command::Lint(arguments) => lint::run(&arguments, &location),
         Command::Expand(arguments) => expand::run(&arguments, &location),
+        Command::Adopt(arguments) => adopt::run(&arguments, &location),
         Command::Data(arguments) => data::run(&arguments, &location),
         Command::Import(arguments) => import::run(&arguments, &location),
         Command::Status(arguments) => status::run(&arguments, &location),

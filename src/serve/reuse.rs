@@ -79,7 +79,7 @@ fn links_hold(page: &Page, old: &Book, new: &Book) -> bool {
         && page.links.iter().all(|link| stands(&link.file))
 }
 
-/// A page that shows no data still has examples, which are judged again: far less work than building it.
+/// A page that shows no data still has examples and typed facts, which are judged again: far less work than building it.
 fn verdicts_hold(page: &Page, old: &Book, new: &Book) -> bool {
     let is_as_before =
         |(example, before): (_, &Standing)| Standing::of(check::judge(example, &new.database), new) == *before;
@@ -87,4 +87,5 @@ fn verdicts_hold(page: &Page, old: &Book, new: &Book) -> bool {
     (is_sound(old) && is_sound(new) && old.database.clusters.keys().eq(new.database.clusters.keys()))
         && !page.basis.shows_data
         && page.examples.iter().zip(&page.basis.standings).all(is_as_before)
+        && new.facts().check(&page.passages) == page.basis.fact_faults
 }

@@ -23,6 +23,7 @@ pub mod resolve;
 pub mod routes;
 pub mod search;
 pub mod theme;
+pub mod typed_facts;
 pub mod write;
 
 pub use assembly::Site;

@@ -76,6 +76,11 @@ impl<'a> Reader<'a> {
                 assessment.figures.truncate(first);
             }
         }
+        // What a value prints is no claim of the author's, though it has helped to read the others.
+        let is_typed =
+            |at: usize| passage.text.exact_span(at..passage.text.text().ceil_char_boundary(at + 1)).is_some();
+        assessment.figures.retain(|judged| is_typed(judged.claim.quantity.range.start));
+        assessment.names.retain(|(naming, _)| is_typed(naming.range.start));
         if matches!(passage.shape, Shape::Table(_) | Shape::Listing(_) | Shape::Tabs(_)) {
             assessment.weigh_as_table();
         }

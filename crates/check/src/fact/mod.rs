@@ -63,7 +63,7 @@ pub struct Reader<'a> {
 pub struct Agreement {
     /// The figure or the name.
     pub span: Span,
-    /// What it gives: "the time limit of `batch`".
+    /// What it gives: "2 days, the time limit of `batch`".
     pub what: String,
     /// The value that could stand in its place, if there is no doubt which.
     pub value: Option<Value>,
@@ -126,8 +126,14 @@ impl<'a> Reader<'a> {
                     && let Some(first) = facts.first()
                 {
                     let is_one = facts.iter().all(|fact| fact.path == first.path);
-                    let (span, what) =
-                        (passage.text.span(judged.claim.quantity.range.clone()), report::described(first));
+                    let (span, what) = (
+                        passage.text.span(judged.claim.quantity.range.clone()),
+                        format!(
+                            "{}, {}",
+                            &passage.text.text()[judged.claim.quantity.range.clone()],
+                            report::described(first)
+                        ),
+                    );
                     found.push(Agreement { span, what, value: value_for(judged, first, passage).filter(|_| is_one) });
                 }
             }

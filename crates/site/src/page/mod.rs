@@ -20,6 +20,7 @@ use rustc_hash::FxHashSet;
 use template::{Expanded, FrontMatter};
 
 pub use self::examples::Standing;
+use self::regions::Regions;
 pub use self::tags::TagList;
 use self::text::Text;
 use crate::book::Book;
@@ -72,6 +73,10 @@ pub struct Page {
     pub examples: Vec<Example>,
     /// Its passages that may hold typed facts.
     pub passages: Vec<Passage>,
+    /// The parts of it that `expand` keeps current.
+    pub regions: Regions,
+    /// Whether a file that it includes may have some.
+    has_markers: bool,
     /// The files that it asked for besides its own, found or not. A path that ends in `/` stands for the names in a folder.
     pub reads: Vec<String>,
     /// What else it rests on, so that watch mode can tell when it still holds.
@@ -87,6 +92,8 @@ pub struct Basis {
     pub shows_data: bool,
     /// The standing of each of its examples.
     pub standings: Vec<Standing>,
+    /// What the database contradicts in its passages.
+    pub fact_faults: Vec<Diagnostic>,
     /// Whether each link is simply a file's path, so that no other file could change its meaning.
     pub has_plain_links: bool,
 }
@@ -100,10 +107,14 @@ impl Page {
         };
         let mut page = Self::build_from(book, route, &source, purpose, Text::AsPublished);
         page.add_lists_of(&book.conventions.news, route);
-        if regions::may_be_in(&source) {
-            page.diagnostics.extend(regions::check(book, route, &source));
+        if page.has_markers || regions::may_be_in(source.text()) {
+            page.regions = Regions::of(book, route, &source, &page.reads);
+            page.diagnostics.extend_from_slice(&page.regions.diagnostics);
             page.basis.shows_data = true;
         }
+        page.basis.fact_faults = book.facts().check(&page.passages);
+        page.diagnostics
+            .extend(page.basis.fact_faults.iter().filter(|problem| !page.regions.holds(&problem.span)).cloned());
         page
     }
 
@@ -137,6 +148,7 @@ impl Page {
         let (context, Expanded { mut text, invocations }) = page.expand(book, route, source, text);
         let Conventions { dialect, appendix, abbreviations, .. } = &book.conventions;
         let mut markers: Vec<usize> = invocations.iter().map(|invocation| invocation.offset).collect();
+        page.has_markers = !page.reads.is_empty() && regions::may_be_in(text.text());
         let written = is_for_export.then(|| (text.clone(), markers.clone()));
         let own_abbreviations = markdown::adapt(&mut text, &mut markers, dialect, &mut page.diagnostics);
         if !is_part && let Some(appendix) = appendix {
@@ -164,7 +176,6 @@ impl Page {
             examples::examples(&mut document, &context, &mut page.reads, &mut page.diagnostics);
         if !is_for_export {
             page.passages = book.facts().passages(&document, &route.source, context.named_cluster.as_ref());
-            page.diagnostics.extend(book.facts().check(&page.passages));
         }
         // A test may carry the date on which it ran, for as long as the facts that it rests on are unchanged.
         page.basis.shows_data |=

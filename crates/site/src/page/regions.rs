@@ -1,15 +1,17 @@
 //! Values and tables kept current inside ordinary Markdown, between `<!-- gresbook-begin: … -->` and `<!-- gresbook-end -->`.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Fix};
 use base::mapped::{Mapped, line_around};
 use base::rules::template::{REGION, STALE_REGION};
-use base::source::Source;
+use base::source::{Source, Span};
 use base::suggest;
-use base::text::EMPTY_COMMENT;
+use base::text::{EMPTY_COMMENT, has};
 use markdown::{Code, Prepared, continuation, line_prefix};
+use rustc_hash::FxHashMap;
 
 use crate::book::Book;
 use crate::page::Page;
@@ -27,50 +29,92 @@ struct Region {
     end: usize,
 }
 
-/// Whether a page is worth searching for regions.
-pub fn may_be_in(source: &Source) -> bool {
-    [BEGIN, END].iter().any(|marker| source.text().contains(marker))
+/// The regions of a page, and of the files that it includes.
+#[derive(Debug, Default)]
+pub struct Regions {
+    /// What each holds, by file, in order.
+    contents: FxHashMap<String, Vec<Range<usize>>>,
+    /// Each region that is out of date, with the text that it should hold as the fix, and any other fault.
+    pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Reports each region of a page that is out of date, with the text that it should hold as the fix.
-pub fn check(book: &Book, route: &Route, source: &Arc<Source>) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    if !source.text().contains("<!--") {
-        return diagnostics;
-    }
-    let page = Mapped::of(source.whole());
-    for region in find(&page, &mut diagnostics) {
-        let origin = page.span(region.expression.clone());
-        let mut tag = Mapped::generated("{{ ", origin.clone());
-        tag.push_slice(&page, region.expression.clone());
-        tag.push_generated(" }}", &origin);
-        let (markdown, mut problems) = Page::expand_alone(book, route, source, Some(tag));
-        if problems.iter().any(Diagnostic::is_error) {
-            diagnostics.append(&mut problems);
-            continue;
+/// Whether a text is worth searching for regions.
+pub(super) fn may_be_in(text: &str) -> bool {
+    has(text, BEGIN) || has(text, END)
+}
+
+/// A region that holds `text`, unless the expression would end a comment or a table's cell.
+pub(crate) fn around(text: &str, expression: &str) -> Option<String> {
+    (!expression.contains("-->") && !expression.contains('|'))
+        .then(|| format!("<!-- {BEGIN} {expression} -->{text}<!-- {END} -->"))
+}
+
+/// The Markdown that an expression gives on the page whose file is `source`.
+pub(crate) fn evaluate(
+    book: &Book,
+    route: &Route,
+    source: &Arc<Source>,
+    expression: &Mapped,
+) -> Result<String, Vec<Diagnostic>> {
+    let origin = expression.span(0..expression.text().len());
+    let mut tag = Mapped::generated("{{ ", origin.clone());
+    tag.push(expression);
+    tag.push_generated(" }}", &origin);
+    let (markdown, problems) = Page::expand_alone(book, route, source, Some(tag));
+    if problems.iter().any(Diagnostic::is_error) { Err(problems) } else { Ok(markdown.trim().to_owned()) }
+}
+
+impl Regions {
+    /// Those of the page whose file is `source`, and of the Markdown among the files that it `reads`.
+    pub(super) fn of(book: &Book, route: &Route, source: &Arc<Source>, reads: &[String]) -> Self {
+        let paths: BTreeSet<&String> = reads.iter().filter(|path| path.ends_with(".md")).collect();
+        let included = paths.into_iter().filter_map(|path| book.files.read(path).ok());
+        let mut regions = Self::default();
+        for file in std::iter::once(Arc::clone(source)).chain(included).filter(|file| may_be_in(file.text())) {
+            regions.add(&file, |expression| evaluate(book, route, source, expression));
         }
-        let content = page.span(region.begin.end..region.end);
-        match region.fill(markdown.trim(), source.text()) {
-            Some(replacement) if replacement == content.text() => {}
-            Some(replacement) if !may_have_written(content.text(), &replacement) => {
-                let problem = Diagnostic::new(&REGION, origin, "this region holds text that gresbook did not write");
-                let help = "move that text out, or empty the region; look for a marker that is missing or misspelt";
-                diagnostics.push(problem.related(content, "this would be lost").help(help));
+        regions
+    }
+
+    /// Whether a place is inside one, and so is not the author's to keep current.
+    pub fn holds(&self, span: &Span) -> bool {
+        let (contents, at) = (self.contents.get(span.path()).map_or(&[][..], Vec::as_slice), span.range().start);
+        contents.get(contents.partition_point(|range| range.end <= at)).is_some_and(|range| range.contains(&at))
+    }
+
+    fn add(&mut self, source: &Arc<Source>, evaluate: impl Fn(&Mapped) -> Result<String, Vec<Diagnostic>>) {
+        let (page, diagnostics) = (Mapped::of(source.whole()), &mut self.diagnostics);
+        for region in find(&page, diagnostics) {
+            self.contents.entry(source.path().to_owned()).or_default().push(region.begin.end..region.end);
+            let origin = page.span(region.expression.clone());
+            let Ok(markdown) =
+                evaluate(&page.slice(region.expression.clone())).map_err(|problems| diagnostics.extend(problems))
+            else {
+                continue;
+            };
+            let content = page.span(region.begin.end..region.end);
+            match region.fill(&markdown, source.text()) {
+                Some(replacement) if replacement == content.text() => {}
+                Some(replacement) if !may_have_written(content.text(), &replacement) => {
+                    let problem =
+                        Diagnostic::new(&REGION, origin, "this region holds text that gresbook did not write");
+                    let help = "move that text out, or empty the region; look for a marker that is missing or misspelt";
+                    diagnostics.push(problem.related(content, "this would be lost").help(help));
+                }
+                Some(replacement) => {
+                    let problem = Diagnostic::new(&STALE_REGION, origin, "this region is out of date");
+                    let mut problem = problem.help("run `gresbook expand --write`");
+                    problem.fix = Some(Fix { span: content, replacement });
+                    diagnostics.push(problem);
+                }
+                None => diagnostics.push(Diagnostic::new(
+                    &REGION,
+                    origin,
+                    "this gives a block, so each marker needs a line of its own",
+                )),
             }
-            Some(replacement) => {
-                let problem = Diagnostic::new(&STALE_REGION, origin, "this region is out of date");
-                let mut problem = problem.help("run `gresbook expand --write`");
-                problem.fix = Some(Fix { span: content, replacement });
-                diagnostics.push(problem);
-            }
-            None => diagnostics.push(Diagnostic::new(
-                &REGION,
-                origin,
-                "this gives a block, so each marker needs a line of its own",
-            )),
         }
     }
-    diagnostics
 }
 
 impl Region {

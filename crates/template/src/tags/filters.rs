@@ -1,6 +1,8 @@
 //! The filters that gresbook adds to Tera's.
 
+use base::figure::Dimension;
 use base::files::MAX_TEXT_BYTES;
+use base::yaml::UNLIMITED;
 use tera::{Error, Kwargs, State, StringInput, Tera, TeraResult, Value};
 
 use super::lookup::is_failed;
@@ -26,7 +28,34 @@ pub(super) fn register(tera: &mut Tera) {
     tera.register_filter("list", |value: &Value, arguments: Kwargs, _: &State<'_>| {
         list(value, arguments.get("last")?, arguments.get("code")?)
     });
+    tera.register_function("figure", figure);
     register_limited(tera);
+}
+
+/// A value in the author's own unit and form. It is a function, since a filter's `|` would end a table's cell in a region.
+fn figure(arguments: Kwargs, _: &State<'_>) -> TeraResult<Value> {
+    let value = arguments.must_get::<&Value>("value")?;
+    each(value, plain)?;
+    let (dimension, amount) = match (value.get_from_path("seconds"), value.get_from_path("bytes")) {
+        (Some(seconds), _) => (Dimension::Time, seconds),
+        (_, Some(bytes)) => (Dimension::Size, bytes),
+        _ => (Dimension::Count, value),
+    };
+    let amount = match amount.as_u64() {
+        Some(UNLIMITED) => f64::INFINITY,
+        Some(whole) => whole as f64,
+        None => amount
+            .as_f64()
+            .filter(|amount| *amount >= 0.0)
+            .ok_or_else(|| Error::message("`value` is no number, duration or size"))?,
+    };
+    let text = base::figure::write(amount, dimension, arguments.must_get("like")?, arguments.get("unit")?)
+        .map_err(Error::message)?;
+    Ok(if arguments.get("code")?.unwrap_or(false) {
+        Value::safe_string(&base::text::inline_code(&text))
+    } else {
+        text.into()
+    })
 }
 
 /// Replaces those of Tera's filters that have no limit on what they give.

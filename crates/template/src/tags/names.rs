@@ -75,7 +75,7 @@ pub(super) const TESTS: &[&str] = &[
     "containing",
 ];
 
-pub(super) const FUNCTIONS: &[&str] = &["range", "throw"];
+pub(super) const FUNCTIONS: &[&str] = &["figure", "range", "throw"];
 
 pub(super) const KEYWORDS: &[&str] =
     &["and", "or", "not", "is", "in", "if", "else", "for", "true", "True", "false", "False", "none", "None", "null"];
