@@ -277,6 +277,18 @@ fn check_lists_the_examples_that_slurm_would_now_refuse() {
 }
 
 #[test]
+fn check_lists_the_places_that_still_state_an_old_value() {
+    let page = "# Home\n\nA `short` job that needs four hours will just fit.\n\nLunch lasts 4 hours.\n\n\
+        The limit of `short` is {{ cluster.partitions.short.max_time }}.\n\nOwners use the buyin partition.\n";
+    let book = imported().page(page);
+    book.edit(PARTITIONS, "MaxTime=04:00:00", "MaxTime=02:00:00");
+    book.edit(PARTITIONS, "PartitionName=buyin", "PartitionName=condo");
+    let places = "in 2 places:\n\ncontent/index.md:3:26: four hours, the time limit of `short`\n\
+        content/index.md:9:16: the partition `buyin`\n";
+    assert_contains(&drift(&book), places);
+}
+
+#[test]
 fn check_before_any_import_writes_nothing() {
     let book = TestBook::new();
     assert_contains(&import(&book, &["--from", &lab("birch"), "--check"]).expect(1).stdout, "does not exist yet");

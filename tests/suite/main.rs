@@ -75,3 +75,4 @@ mod tables;
 mod templates;
 mod traps;
 mod tutorial;
+mod typed_facts;

@@ -1,41 +1,18 @@
 //! Judges every claim of a passage against the clusters that it may be about.
 
-use std::borrow::Cow;
-
 use data::ClusterData;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
-use super::attribute::{Attribute, Measure, Per, Role};
+use super::attribute::Measure;
 use super::compare::{Case, Verdict};
-use super::existence::{self, Absence};
-use super::known::Known;
+use super::doubts::{discount_other_cases, discount_strange_row};
+use super::existence;
+use super::judged::{Assessment, Judged};
 use super::lexicon::{Name, NameKind};
 use super::passage::{Passage, Shape};
-use super::read::{self, Claim, Force, Mentions, Named, Naming, Setting, Statement};
+use super::read::{self, Claim, Force, Mentions, Named, Setting, Statement};
 use super::scope::Layers;
 use crate::example::Clue;
-
-/// A table with this many figures, most of them wrong, may well be about another machine.
-const TOO_MANY_WRONG: usize = 4;
-
-/// What the database says to a passage.
-#[derive(Default)]
-pub(super) struct Assessment<'a> {
-    pub(super) figures: Vec<Judged<'a>>,
-    pub(super) names: Vec<(Naming<'a>, Result<(), Absence>)>,
-}
-
-pub(super) struct Judged<'a> {
-    pub(super) claim: Claim<'a>,
-    pub(super) verdict: Verdict<'a>,
-    /// The cluster that gave the verdict, if no other gave the same.
-    pub(super) cluster: Option<&'a ClusterData>,
-    /// Whether its subject is named, in its own words or above them.
-    pub(super) has_subject: bool,
-    /// Whether nothing else can have been meant.
-    pub(super) is_certain: bool,
-}
 
 impl<'a> Reader<'a> {
     /// With `least` above [`Force::Mentioned`], looser claims are not judged at all.
@@ -53,11 +30,19 @@ impl<'a> Reader<'a> {
         }
         for statement in &statements {
             let first = assessment.figures.len();
-            let judged = statement
-                .claims
-                .iter()
-                .filter(|claim| claim.force >= least && passage.strange_tab.is_none())
-                .filter_map(|claim| self.judge(claim, statement, &setting, passage));
+            let judge_all = |statement: &Statement<'a>| {
+                let claims =
+                    statement.claims.iter().filter(|claim| claim.force >= least && passage.strange_tab.is_none());
+                Vec::from_iter(claims.filter_map(|claim| self.judge(claim, statement, &setting, passage)))
+            };
+            let mut judged = judge_all(statement);
+            // "Genoa" in a row may be a group's name, and yet be meant for all such nodes.
+            if judged.iter().filter(|judged| judged.differs()).count() > 1
+                && statement.own.iter().any(|mention| mention.is(NameKind::Group))
+            {
+                let wider = judge_all(&statement.without_groups());
+                judged = if wider.iter().any(Judged::differs) { judged } else { wider };
+            }
             assessment.figures.extend(judged);
             discount_strange_row(&mut assessment.figures[first..]);
             discount_other_cases(&mut assessment.figures[first..]);
@@ -140,11 +125,20 @@ impl<'a> Reader<'a> {
             false => label.measure().is_of_jobs() || label.per.is_some() || has_subject,
         };
         let is_stray = label.is_limit() && !label.measure().is_of_storage() && !is_of_queue && !stands_alone;
-        let is_aside =
-            is_stray || (setting.is_example && !layers.names_part(layers.own) && claim.force != Force::General);
+        // A record of pasted output is about the host or the partition that it names.
+        let is_pasted = matches!(passage.shape, Shape::Listing(_));
+        let lacks_subject =
+            (claim.force == Force::Listed && !has_subject && label.per.is_none() && label.measure() != Measure::Nodes)
+                || (is_pasted && (claim.force != Force::Plain || !layers.has_own_subject()));
+        let is_example = setting.is_example && !layers.names_part(layers.own) && claim.force != Force::General;
         let is_certain =
             claim.force == Force::Plain && has_subject && (cluster.is_some() || best == 0) && !setting.is_example;
-        let claim = Claim { force: if is_aside { Force::Mentioned } else { claim.force }, ..claim.clone() };
+        let force = match claim.force {
+            _ if is_stray || lacks_subject || is_example => Force::Mentioned,
+            Force::Listed => Force::Stated,
+            force => force,
+        };
+        let claim = Claim { force, ..claim.clone() };
         Some(Judged { claim, verdict, cluster, has_subject, is_certain })
     }
 
@@ -193,93 +187,5 @@ fn layers<'l, 'a>(near: &'l Mentions<'a>, statement: &'l Statement<'a>, setting:
             .chain(&setting.titles)
             .collect(),
         own: 2,
-    }
-}
-
-/// A row that names nothing, and fits no nodes in any respect, is about another machine, or is no list of nodes.
-fn discount_strange_row(row: &mut [Judged]) {
-    let is_strange = |judged: &Judged| {
-        judged.claim.column.is_some() && !judged.has_subject && !matches!(judged.verdict, Verdict::Agrees(_))
-    };
-    let says_what_it_is = |judged: &Judged| {
-        (judged.claim.label.per == Some(Per::Node) && judged.claim.quantity.times == 1.0)
-            || !judged.claim.label.roles.is_empty()
-    };
-    if row.iter().all(is_strange) && (row.len() > 2 || !row.iter().all(says_what_it_is)) {
-        row.iter_mut().for_each(|judged| judged.claim.force = Force::Mentioned);
-    }
-}
-
-/// A subject has one quota and one time limit. Beside the right one, another is for a special case.
-fn discount_other_cases(figures: &mut [Judged]) {
-    let subject = |judged: &Judged| (judged.claim.label.measure(), judged.cluster.map(|cluster| cluster.name.clone()));
-    let mut settled = Vec::new();
-    for judged in
-        figures.iter().filter(|judged| judged.claim.label.is_limit() || judged.claim.label.measure().is_single())
-    {
-        if let Verdict::Agrees(facts) = &judged.verdict {
-            settled.extend(facts.iter().map(|fact| (subject(judged), fact.attribute, fact.owner.clone())));
-        }
-    }
-    for judged in figures {
-        let Verdict::Differs(facts) = &judged.verdict else { continue };
-        let is_taken = |fact: &Cow<Known>| settled.contains(&(subject(judged), fact.attribute, fact.owner.clone()));
-        if facts.iter().all(is_taken) {
-            judged.claim.force = Force::Mentioned;
-        }
-    }
-}
-
-impl Assessment<'_> {
-    /// Several rows may share out nodes that are alike in the database.
-    fn add_up_rows(&mut self) {
-        let total = |judged: &Judged| match &judged.verdict {
-            Verdict::Differs(facts) if facts[0].attribute.2 == Per::All && facts[0].attribute.0 == Role::Amount => {
-                let place = facts[0].span.as_ref().map(|span| span.range().start);
-                Some((judged.claim.column, place, facts[0].value.amount as u64))
-            }
-            _ => None,
-        };
-        let mut sums = FxHashMap::<_, f64>::default();
-        for judged in &self.figures {
-            total(judged).into_iter().for_each(|key| *sums.entry(key).or_default() += judged.claim.quantity.amount());
-        }
-        for judged in &mut self.figures {
-            if total(judged).is_some_and(|key| sums[&key] == key.2 as f64) {
-                judged.verdict = Verdict::Agrees(Vec::new());
-            }
-        }
-    }
-
-    /// The cells of a table vouch for each other's reading, or cast doubt on it.
-    fn weigh_as_table(&mut self) {
-        self.add_up_rows();
-        for what in [Named::Partition, Named::Queue, Named::Qos, Named::Hosts] {
-            let listed = || self.names.iter().filter(|(naming, _)| naming.what == what);
-            if listed().filter(|(_, answer)| answer.is_err()).count() * 2 > listed().count().max(2) {
-                self.names.retain(|(naming, _)| naming.what != what);
-                self.figures.iter_mut().for_each(|judged| judged.is_certain = false);
-            }
-        }
-        let wrong = self.figures.iter().filter(|judged| matches!(judged.verdict, Verdict::Differs(_))).count();
-        let is_doubtful = wrong >= TOO_MANY_WRONG && wrong * 2 > self.figures.len();
-        let mut borne_out = FxHashSet::default();
-        for judged in &self.figures {
-            if let Verdict::Agrees(facts) = &judged.verdict {
-                borne_out.extend(facts.iter().map(|fact| (judged.claim.column, fact.attribute)));
-            }
-        }
-        for judged in &mut self.figures {
-            let Verdict::Differs(facts) = &judged.verdict else { continue };
-            let (first, claim) = (&facts[0], &judged.claim);
-            let is_single =
-                facts.iter().all(|fact| fact.attribute == first.attribute && fact.value.amount == first.value.amount);
-            // No limit on nodes is above their number, whichever of the two a bare "Nodes" means.
-            let exceeds_all = first.attribute == Attribute(Role::Amount, Measure::Nodes, Per::All)
-                && claim.quantity.amount() > first.value.amount;
-            let is_understood =
-                claim.label.is_exact() || exceeds_all || borne_out.contains(&(claim.column, first.attribute));
-            judged.is_certain &= is_single && is_understood && !is_doubtful;
-        }
     }
 }

@@ -7,8 +7,10 @@
 mod assess;
 mod attribute;
 mod compare;
+mod doubts;
 mod existence;
 mod find;
+mod judged;
 mod known;
 mod lexicon;
 mod listing;
@@ -28,8 +30,8 @@ use data::{ClusterData, Database};
 use markdown::Document;
 use rustc_hash::FxHashMap;
 
-use self::assess::Judged;
 use self::compare::Verdict;
+use self::judged::Judged;
 use self::known::{Facts, Known, Sheet};
 use self::lexicon::Lexicon;
 pub use self::passage::Passage;
@@ -99,7 +101,7 @@ impl<'a> Reader<'a> {
     pub fn check(self, passages: &'a [Passage]) -> Vec<Diagnostic> {
         let mut found = Vec::new();
         for passage in passages {
-            let (assessment, first) = (self.assess(passage, Force::Stated), found.len());
+            let (assessment, first) = (self.assess(passage, Force::Listed), found.len());
             for judged in assessment.figures.iter().filter(|judged| judged.claim.force >= Force::Stated) {
                 if let Verdict::Differs(facts) = &judged.verdict {
                     found.push(report::figure(judged, facts, passage));

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use base::diagnostic::{Diagnostic, Fix, Severity};
 use base::rules::fact::{GONE, OUTPUT, SENTENCE, TABLE};
 
-use super::assess::Judged;
+use super::attribute::Measure;
 use super::existence::Absence;
+use super::judged::Judged;
 use super::known::Known;
 use super::passage::{Passage, Shape};
 use super::read::{Force, Named, Naming};
@@ -34,7 +35,10 @@ pub(super) fn figure(judged: &Judged, facts: &[Cow<Known>], passage: &Passage) -
             Some(unit) => format!("{typed} {}{}", unit.name, if unit.name.ends_with('B') { "" } else { "s" }),
             None => typed.to_owned(),
         };
-    let message = format!("{} is {}, not {claimed}", described(closest), closest.value.text);
+    let message = match closest.attribute.1 {
+        Measure::Backup => format!("{} is {}", closest.owner, closest.value.text),
+        _ => format!("{} is {}, not {claimed}", described(closest), closest.value.text),
+    };
     let mut problem = Diagnostic::new(rule, passage.text.span(quantity.range.clone()), message);
     let corrected = corrected(judged, closest, passage.text.text());
     problem.help = Some(match &distinct[1..] {
@@ -66,6 +70,9 @@ pub(super) fn described(fact: &Known) -> String {
 /// The fact in the author's unit and form, where they can hold it.
 fn corrected(judged: &Judged, fact: &Known, passage: &str) -> String {
     let (quantity, measure) = (&judged.claim.quantity, fact.attribute.1);
+    if measure == Measure::Backup && judged.claim.column.is_some() {
+        return if fact.value.amount == 0.0 { "No" } else { "Yes" }.to_owned();
+    }
     let style =
         quantity.style(passage, measure.dimension()).filter(|_| !measure.is_version() && quantity.number.is_finite());
     let amount = fact.value.amount / quantity.times;

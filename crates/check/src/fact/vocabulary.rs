@@ -71,7 +71,7 @@ macro_rules! meanings {
 meanings! {
     /// What a figure counts or measures, or is for.
     Thing {
-        Node = "node", GpuNode = "gpu_node", CpuNode = "cpu_node", LargeNode = "large_node", Cpu = "cpu", Core = "core", Socket = "socket",
+        Node = "node", GpuNode = "gpu_node", CpuNode = "cpu_node", LargeNode = "large_node", Cpu = "cpu", Core = "core", Thread = "thread", Socket = "socket",
         Gpu = "gpu", CudaCores = "cuda_cores", TensorCores = "tensor_cores", Memory = "memory",
         GpuMemory = "gpu_memory", Disk = "disk", Space = "space", Quota = "quota", Files = "files", Purge = "purge",
         Backup = "backup", Filesystem = "filesystem", Time = "time", Walltime = "walltime", Queue = "queue", Job = "job", User = "user", Account = "account",
@@ -85,7 +85,7 @@ meanings! {
     Cue {
         Maximum = "maximum", Minimum = "minimum", Default = "default", Total = "total", Count = "count", Kind = "kind",
         Per = "per", Each = "each", All = "all", Running = "running", Submitted = "submitted", Usable = "usable",
-        Has = "has", With = "with", Exists = "exists", Of = "of", Suppose = "suppose", On = "on", Adverb = "adverb", Is = "is", They = "they", Not = "not", Yes = "yes", Over = "over", To = "to", And = "and",
+        Has = "has", With = "with", Exists = "exists", Of = "of", After = "after", Suppose = "suppose", On = "on", Adverb = "adverb", Is = "is", They = "they", Not = "not", Yes = "yes", Over = "over", To = "to", And = "and",
         Article = "article", Link = "link", Maker = "maker", About = "about", Request = "request", Example = "example",
         Past = "past", Elsewhere = "elsewhere",
     }

@@ -38,9 +38,9 @@ hour: [hour, hr, hrs, h]
 day: [day, d]
 week: [week]
 month: [month]
-MiB: [mib, mb, m, megabyte, mebibyte]
-GiB: [gib, gb, g, gigabyte, gibibyte]
-TiB: [tib, tb, t, terabyte, tebibyte]
+MiB: [mib, mb, mbyte, m, megabyte, mebibyte]
+GiB: [gib, gb, gbs, gbyte, g, gigabyte, gibibyte]
+TiB: [tib, tb, tbs, tbyte, t, terabyte, tebibyte]
 PiB: [pib, pb, petabyte]
 
 # Things that are counted or measured, or that a figure is for
@@ -52,22 +52,23 @@ large_node: [high memory node, large memory node, big memory node, huge memory n
 cpu: [cpu]
 core: [core, cpu core, physical core, compute core, processor core]
 socket: [socket, processor, cpu socket]
-gpu: [gpu, gpu card, accelerator, graphics card, gpu device]
+thread: [thread, hyperthread, hardware thread, logical core]
+gpu: [gpu, tensor core gpu, gpu card, accelerator, graphics card, gpu device]
 cuda_cores: [cuda core, gpu core, stream processor]
 tensor_cores: [tensor core]
 memory: [memory, mem, ram, main memory, system memory, cpu memory, system ram, dram, ddr4, ddr5]
-gpu_memory: [gpu memory, gpu mem, gpu ram, vram, video memory, device memory, hbm, hbm2, hbm2e, hbm3, hbm3e, gddr5, gddr6,
+gpu_memory: [gpu memory, v ram, gpu mem, gpu ram, vram, video memory, device memory, hbm, hbm2, hbm2e, hbm3, hbm3e, gddr5, gddr6,
   hbm memory, hbm2 memory, hbm2e memory, hbm3 memory, high bandwidth memory]
 disk: [local disk, local storage, local scratch, local drive, nvme, ssd, tmp disk, tmp, node-local]
 space: [space, storage, capacity, disk, disk space, size, volume, data]
 quota: [quota, disk quota, storage quota]
 files: [file, inode, file count, file quota, file count quota, inode quota, file limit]
 purge: [purge, purged, purging, deleted, deletion, removed, cleaned, cleaning, cleanup, auto-cleanup, cleared, wiped, erased,
-  retention, retained, expire, expiration, expiry, autocleaning, not been accessed, not accessed, not been modified, not modified]
+  retention, retained, expire, expiration, expiry, autocleaning, not been accessed, auto deletion, not been used, not used, disappear, not accessed, not been modified, not modified]
 backup: [backup, backed up]
 filesystem: [file system, directory, directories, folder, area, fileset, path, location]
 time: [time, duration]
-walltime: [walltime, wallclock, wallclock time, runtime, job length, job time, running time]
+walltime: [wall time, wall clock, wall clock time, run time, job length, job time, running time]
 job: [job]
 user: [user, person, researcher]
 account: [account, group, project, lab]
@@ -78,7 +79,7 @@ cluster: [cluster, system, supercomputer, machine]
 driver: [driver, driver version]
 capability: [compute capability, compute capabilities]
 # Things that the database does not count, so that a figure of them claims nothing
-other: [thread, hyperthread, task, rank, process, processes, worker, slot, instance, core complex, license, licence, die, chiplet, gcd, tile,
+other: [core day, node day, task, rank, process, processes, worker, slot, instance, core complex, license, licence, die, chiplet, gcd, tile,
   numa, numa node, numa region, numa domain, cache, channel, dimm, rack, cabinet, blade, chassis, port, link, switch, ethernet,
   infiniband, bandwidth, ghz, mhz, gbps, gbit, tflops, bit, byte, kb, kib, year, file size, core hour, cpu hour, gpu hour,
   node hour, head node, transfer node, visualization node, visualisation node, service node, array, step,
@@ -99,7 +100,7 @@ running: [running, concurrent, concurrently, simultaneous, simultaneously, activ
 submitted: [submitted, submit, queued, pending, waiting, in the queue]
 usable: [usable, useable, allocatable, available, requestable]
 has: [has, have, having, equipped with, fitted with, configured with, contain, contains, containing, consists of, consist of, consisting of, comprises, comprise,
-  comprising, comprised of, composed of, made up of, provides, provide, providing, offers, offer, offering, includes, include,
+  comprising, comprised of, composed of, made up of, provides, provide, providing, offers, offer, offering, house, houses, includes, include,
   featuring, gets, get, gives, given, granted, receives, is allocated, are allocated, comes with, come with]
 with: [with]
 exists: [there are, there is]
@@ -113,21 +114,22 @@ and: [and, or, plus]
 article: [the, a, an]
 of: [of]
 adverb: [only, also, currently, automatic, automatically, now, both, full, whole, entire, single]
+after: [after, in the last, for the last, within the last, in the past, for the past, ago, old]
 "on": ["on"]
-link: [in, for, from, by, at, as, into, across, within, after, before, than, so, but, while, whereas, where, because,
-  when, can, may, will, must, should, you, your, we, our, their, its, this, any, value, values, details, in use, up, via, until, since, then, work]
+link: [in, for, from, by, at, as, into, across, within, than, so, but, while, whereas, where, because,
+  when, can, may, will, must, you, your, we, our, their, its, this, any, value, values, details, in use, up, via, until, since, then, work]
 maker: [nvidia, tesla, geforce, quadro, amd, instinct, intel, xeon, epyc, gold, platinum, arm, ibm, volta, turing, ampere,
   blackwell, pascal, kepler, sxm, sxm2, sxm4, sxm5, pcie, nvl, slurm, hpc, linux]
 
 # Words that take a claim back
 about: [about, approximately, approx, around, roughly, nearly, almost, circa, ca, some, less than, fewer than, under, below,
-  close to, half, extra, additional, another, further, other, last, first, top, next, additionally]
+  close to, before, in advance, prior to, half, extra, additional, another, further, other, last, first, top, next, additionally]
 # The figures that follow are a job's, unless a limit is named
 request: [request, requests, requested, requesting, ask, asks, asking, use, uses, using, used, run, runs, need, needs, needed,
   require, requires, requiring, reserve, reserves, reserving, allocate, allocates, specify, specifying, launch,
   start, want, try, set, choose, select, scale, scales, leave, leaves]
 suppose: [if, suppose, assume, assuming, say, imagine]
-example: [example, examples, sample, in this case, of the job, the job s, this will, this limits, i e, c f, web interface, web interfaces, e g, for instance, would, might, could, this job, this script,
+example: [example, examples, sample, in this case, of the job, the job s, this will, this limits, i e, c f, web interface, web interfaces, e g, for instance, would, might, could, should, this job, this script,
   following script, this command, recommend, recommended, suggest, typically, benchmark, benchmarks, benchmarking, speedup,
   efficiency, scaling, take, takes, exercise, tutorial]
 past: [as of, we found, measured, observed, renamed, was, were, had, previously, formerly, used to, no longer, retired, decommissioned, deprecated, will be increased, increased, reduced,

@@ -20,7 +20,7 @@ fn path(keys: &[&str]) -> Vec<String> {
 fn owner(group: &Group) -> String {
     match (&group.hosts, &group.name) {
         (Some(hosts), _) if !group.is_hand_written() => format!("`{hosts}`"),
-        (_, Some(name)) => format!("the nodes `{name}`"),
+        (_, Some(name)) => format!("`{name}`"),
         _ => "these nodes".to_owned(),
     }
 }

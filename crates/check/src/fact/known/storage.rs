@@ -14,7 +14,8 @@ pub(super) fn of_filesystem(cluster: &ClusterData, name: &str, own: &Filesystem)
     all.add(limit(Measure::Files), own.max_files, &["max_files"]);
     all.add(amount(Measure::Space), own.capacity.map(Value::capacity), &["capacity"]);
     all.add(amount(Measure::PurgeAge), own.purge_after.and_then(Retention::age), &["purge_after"]);
-    let backup = own.backup.map(|is_kept| Value::new(Some(is_kept.into()), if is_kept { "Yes" } else { "No" }));
+    let backup =
+        own.backup.map(|is_kept| Value::new(Some(is_kept.into()), if is_kept { "backed up" } else { "not backed up" }));
     if let Some(fact) = all.add(amount(Measure::Backup), backup, &["backup"]) {
         fact.path = None;
     }

@@ -11,6 +11,8 @@ use crate::fact::vocabulary::{Cue, Thing, Unit};
 
 /// The most tokens between a number and its noun, or the noun and its "per".
 const REACH: usize = 9;
+/// A number from here up that follows a maker's name is a model's.
+pub(super) const LOWEST_MODEL: f64 = 1000.0;
 /// The most sockets that a node has. A larger number of "CPUs" counts cores.
 pub(super) const MOST_SOCKETS: f64 = 4.0;
 
@@ -102,7 +104,10 @@ impl Figure {
                 Kind::Sign('-' | '×') if !self.starts_range(tokens) => {}
                 // Another figure may describe the same noun, as in `2x 48GB A40 GPUs` and `two 64-core processors`.
                 Kind::Number(..) if tokens.get(at).is_some_and(|next| next.kind == Kind::Sign('×')) => break,
-                Kind::Number(..) if is_count || has_maker => at = after_inner(tokens, at - 1),
+                Kind::Number(number, _) if is_count || has_maker => match after_inner(tokens, at - 1) {
+                    end if end > at || has_maker || number >= LOWEST_MODEL => at = end,
+                    _ => break,
+                },
                 _ => break,
             }
         }
@@ -112,7 +117,7 @@ impl Figure {
             && self.quantity.number <= MOST_SOCKETS
             && (has_maker || end > self.unit_end + 2);
         self.wording = Wording { things: vec![if is_socket { Thing::Socket } else { thing }], ..adjectives };
-        self.wording.is_foreign = thing == Thing::Other;
+        self.wording.is_foreign = matches!(thing, Thing::Other | Thing::Thread);
         self.end = end;
         // `128-core nodes`, `64-core AMD processors`
         let mut phrase = tokens[end..].iter().take(5).take_while(|token| is_in_noun_phrase(token) || token.is_figure());
@@ -124,7 +129,8 @@ impl Figure {
             self.wording.per = Some(Per::Node);
         } else if thing == Thing::Core
             && is_adjective
-            && (matches!(described, Some(Thing::Cpu | Thing::Socket)) || tokens[self.unit_end].kind == Kind::Sign('-'))
+            && (matches!(described, Some(Thing::Cpu | Thing::Socket))
+                || tokens[self.unit_end].kind == Kind::Sign('-') && described != Some(Thing::Job))
         {
             self.wording.per = Some(Per::Socket);
         }
@@ -161,11 +167,16 @@ impl Figure {
                 })
             };
             match token.kind {
-                Kind::Cue(Cue::Per | Cue::Each) | Kind::Sign('/') if !tokens.get(at).is_some_and(Token::is_figure) => {
+                Kind::Cue(Cue::Per | Cue::Each) | Kind::Sign('/')
+                    if !tokens.get(at).is_some_and(|next| next.is_figure() || next.is(Cue::Not)) =>
+                {
                     let per = rest().find_map(Token::thing).and_then(per_of);
                     self.is_for_each =
                         token.is(Cue::Each) && per.is_none() && !rest().any(|next| next.thing().is_some());
-                    self.wording.is_foreign |= per.is_none() && !self.is_for_each;
+                    // `128 cores/slots` only gives another word for them.
+                    let is_synonym = token.kind == Kind::Sign('/')
+                        && tokens.get(at).is_some_and(|next| next.text.len() > 1 && next.text.ends_with('s'));
+                    self.wording.is_foreign |= per.is_none() && !self.is_for_each && !is_synonym;
                     self.wording.per = per.or(self.wording.per);
                     return;
                 }

@@ -10,8 +10,8 @@ use crate::fact::vocabulary::{Cue, Thing};
 const MOST_ADJECTIVES: usize = 2;
 /// The most tokens of a phrase such as "the nodes in the `gpu` partition".
 const LONGEST_SUBJECT: usize = 9;
-/// The most tokens between "maximum" and its figure, not counting other figures and their nouns.
-const ROLE_REACH: usize = 18;
+/// The most tokens between "maximum" and its figure.
+const ROLE_REACH: usize = 22;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Governor {
@@ -44,7 +44,14 @@ pub(super) fn governor(before: &[Token], they: Option<Per>) -> Governor {
                 holder(&before[..at], they).filter(|per| *per == Per::Node).map_or(Governor::Unknown, Governor::Has)
             }
             Kind::Cue(Cue::Request | Cue::Suppose) => Governor::Request,
-            Kind::Cue(Cue::Link | Cue::On | Cue::They | Cue::To | Cue::Not) | Kind::Sign(';') => Governor::Unknown,
+            Kind::Cue(Cue::Link | Cue::On | Cue::After | Cue::They | Cue::To | Cue::Not) | Kind::Sign(';') => {
+                Governor::Unknown
+            }
+            // "Chiplets of 8 cores"
+            Kind::Cue(Cue::Of) if before[..at].last().is_some_and(|last| last.thing() == Some(Thing::Other)) => {
+                return Governor::Unknown;
+            }
+            Kind::Word if token.is_option() => Governor::Request,
             _ if unknown > MOST_ADJECTIVES => Governor::Unknown,
             kind => {
                 is_listed |= matches!(kind, Kind::Cue(Cue::And) | Kind::Sign(','));
@@ -82,6 +89,12 @@ fn holder(words: &[Token], they: Option<Per>) -> Option<Per> {
         .find(|pair| (pair[0].is(Cue::Link) || pair[0].is(Cue::On)) && pair[1].thing().is_some_and(Thing::is_node));
     match head.map_or(last, |pair| &pair[1]) {
         token if token.names(NameKind::Gpu) => Some(Per::Gpu),
+        token
+            if token.kind == Kind::Hosts
+                || (token.thing().is_none() && token.names(NameKind::Group) && !token.names(NameKind::Partition)) =>
+        {
+            Some(Per::Node)
+        }
         token if token.names(NameKind::Cluster) || (token.is_marked && token.names(NameKind::Partition)) => {
             Some(Per::All)
         }
@@ -93,31 +106,36 @@ fn holder(words: &[Token], they: Option<Per>) -> Option<Per> {
     }
 }
 
-/// The roles that the nearest words for one give, with any "total" or "running" beside them.
+/// The roles that the words since the last figure give, with any "total" or "running" among them.
+/// A list of figures shares the role of its first.
 pub(super) fn roles(before: &[Token]) -> Wording {
-    let (mut wording, mut distance, mut has_passed_figure) = (Wording::default(), 0, false);
-    for (at, token) in before.iter().enumerate().rev() {
-        distance += usize::from(!token.is_figure() && !matches!(token.kind, Kind::Unit(_) | Kind::Thing(_)));
-        let is_denied = || before[..at].iter().rev().take(4).any(|earlier| earlier.is(Cue::Not));
-        match token.kind {
-            _ if distance > ROLE_REACH => break,
-            Kind::Cue(Cue::Over) if is_denied() => wording.note(Cue::Maximum),
-            Kind::Cue(cue @ (Cue::Maximum | Cue::Minimum | Cue::Default)) => wording.note(cue),
-            Kind::Cue(cue @ (Cue::Running | Cue::Submitted | Cue::Usable)) if !has_passed_figure => wording.note(cue),
-            Kind::Cue(Cue::Total) if !has_passed_figure && distance <= 2 => wording.per = Some(Per::All),
-            // A limit reaches on through a list of figures, but not into another clause.
-            Kind::Cue(Cue::Link | Cue::On | Cue::Request | Cue::Has | Cue::To | Cue::Is)
-                if !has_passed_figure
-                    && before[..at].iter().rev().take(8).any(Token::is_figure)
-                    && wording.roles.is_empty() =>
-            {
-                break;
-            }
-            Kind::Sign(';') => break,
-            Kind::Sign(',') | Kind::Cue(Cue::And) if !wording.roles.is_empty() && distance > 6 => break,
-            _ if token.is_figure() && !wording.roles.is_empty() => break,
-            _ => has_passed_figure |= token.is_figure(),
+    let start =
+        before.iter().rposition(|token| token.is_figure() || token.kind == Kind::Sign(';')).map_or(0, |at| at + 1);
+    let mut wording = Wording::default();
+    for at in (start..before.len()).rev().take(ROLE_REACH) {
+        let earlier = |count: usize| before[start..at].iter().rev().take(count);
+        match before[at].kind {
+            Kind::Cue(Cue::Over) if earlier(4).any(|token| token.is(Cue::Not)) => wording.note(Cue::Maximum),
+            // A "default time limit" is no maximum.
+            Kind::Cue(Cue::Maximum) if earlier(2).skip(1).any(|token| token.is(Cue::Default)) => {}
+            Kind::Cue(Cue::Total) if at + 3 >= before.len() => wording.per = Some(Per::All),
+            Kind::Sign(',') | Kind::Cue(Cue::And) if !wording.roles.is_empty() => break,
+            Kind::Cue(cue) => wording.note(cue),
+            _ => {}
         }
+    }
+    let starts_clause = |token: &Token| {
+        matches!(
+            token.kind,
+            Kind::Cue(Cue::Link | Cue::On | Cue::Request | Cue::Has | Cue::To | Cue::Is) | Kind::Sign('(')
+        )
+    };
+    if wording.roles.is_empty()
+        && start > 0
+        && before[start - 1].is_figure()
+        && !before[start..].iter().any(starts_clause)
+    {
+        wording.roles = roles(&before[..start - 1]).roles;
     }
     wording
 }

@@ -1,5 +1,6 @@
 //! Reads claims from a passage. Tables and sentences differ only in where a figure's meaning and subject are found.
 
+mod assertion;
 mod figure;
 mod governor;
 mod naming;
@@ -15,14 +16,14 @@ use std::ops::Range;
 pub(super) use self::subject::{Mention, Mentions};
 use self::tokens::Token;
 use self::wording::Wording;
-use super::attribute::Label;
+use super::attribute::{Label, Measure};
 use super::lexicon::{Lexicon, NameKind};
 use super::passage::{Passage, Shape};
 use super::quantity::Quantity;
 use super::vocabulary::{Cue, Thing};
 
 /// The claims of one sentence or one row, which share their subject.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Statement<'a> {
     pub(super) claims: Vec<Claim<'a>>,
     pub(super) namings: Vec<Naming<'a>>,
@@ -44,9 +45,42 @@ pub(super) struct Claim<'a> {
     pub(super) is_of_part: bool,
     /// Whether it is said of all the nodes.
     pub(super) is_of_all: bool,
-    /// Whether its sentence speaks of files, and of no place for them.
+    /// Whether its sentence starts with files, and gives no place for them.
     pub(super) is_of_files: bool,
     pub(super) column: Option<usize>,
+}
+
+impl Statement<'_> {
+    pub(super) fn without_groups(&self) -> Self {
+        let mut wider = self.clone();
+        let near = wider.claims.iter_mut().map(|claim| &mut claim.near);
+        near.chain([&mut wider.own]).for_each(|mentions| mentions.retain(|mention| !mention.is(NameKind::Group)));
+        wider
+    }
+}
+
+impl Claim<'_> {
+    /// A claim that is made in words, such as "No", and that stands for `number`.
+    fn in_words(measure: Measure, number: f64, range: Range<usize>) -> Self {
+        Self {
+            quantity: Quantity {
+                number,
+                step: 1.0,
+                unit: None,
+                times: 1.0,
+                number_end: range.end,
+                range,
+                is_usable: false,
+            },
+            label: Label { measures: vec![measure], other_measures: Vec::new(), roles: Vec::new(), per: None },
+            force: Force::Stated,
+            near: Mentions::new(),
+            is_of_part: false,
+            is_of_all: false,
+            is_of_files: false,
+            column: None,
+        }
+    }
 }
 
 /// How firmly a figure is claimed.
@@ -54,6 +88,8 @@ pub(super) struct Claim<'a> {
 pub(super) enum Force {
     /// It only stands near its subject, which matters once it is known to be an old value.
     Mentioned,
+    /// It stands in a list with no verb, so it is stated only if it has a subject.
+    Listed,
     Stated,
     /// It says what each node has, which holds in an example too.
     General,
@@ -111,8 +147,11 @@ pub(super) fn statements<'a>(passage: &'a Passage, lexicon: &'a Lexicon) -> Vec<
         }
         Shape::Modules => vec![naming::in_module_listing(text)],
         shape => {
-            let lead = passage.lead.as_deref().filter(|_| matches!(shape, Shape::Item)).unwrap_or_default();
-            let frame = Wording::of_lead(last_sentence(&tokens::split(lead, 0..lead.len(), lexicon)));
+            let split = |text: Option<&'a str>| {
+                text.map(|text| tokens::split(text, 0..text.len(), lexicon)).unwrap_or_default()
+            };
+            let (title, lead) = (split(passage.titles().next()), split(passage.lead.as_deref()));
+            let frame = Wording::of_surroundings(&title, matches!(shape, Shape::Item).then(|| last_sentence(&lead)));
             sentence::statements(&tokens::split(text, 0..text.len(), lexicon), &frame)
         }
     }
@@ -120,19 +159,20 @@ pub(super) fn statements<'a>(passage: &'a Passage, lexicon: &'a Lexicon) -> Vec<
 
 pub(super) fn setting<'a>(passage: &'a Passage, lexicon: &'a Lexicon) -> Setting<'a> {
     let mut setting = Setting { is_void: passage.strange_tab == Some(NameKind::Cluster), ..Setting::default() };
-    let mut note = |tokens: &[Token<'a>], may_be_example: bool| {
-        setting.is_void |= sentence::is_dated(tokens) || tokens.iter().any(|token| token.is(Cue::Elsewhere));
-        setting.is_example |= may_be_example && tokens.iter().any(|token| token.is(Cue::Example));
+    // Pasted output is always an example.
+    let is_pasted = matches!(passage.shape, Shape::Listing(_) | Shape::Modules);
+    let mut note = |tokens: &[Token<'a>], is_title: bool| {
+        let is_elsewhere = tokens.iter().any(|token| token.is(Cue::Elsewhere));
+        setting.is_void |= sentence::is_dated(tokens) || (is_elsewhere && is_title);
+        setting.is_example |= is_elsewhere;
+        setting.is_example |= !is_pasted && tokens.iter().any(|token| token.is(Cue::Example));
         setting.is_about_gpus |= tokens.iter().any(|token| matches!(token.thing(), Some(Thing::Gpu | Thing::GpuNode)));
         setting.is_example |= naming::in_sentence(tokens).iter().any(Naming::is_strange_queue);
         subject::mentions(tokens, None)
     };
-    // Pasted output is always an example.
-    let is_pasted = matches!(passage.shape, Shape::Listing(_) | Shape::Modules);
     let lead = passage.lead.as_deref().unwrap_or_default();
-    let lead = note(last_sentence(&tokens::split(lead, 0..lead.len(), lexicon)), !is_pasted);
-    let titles =
-        passage.titles().map(|title| note(&tokens::split(title, 0..title.len(), lexicon), !is_pasted)).collect();
+    let lead = note(last_sentence(&tokens::split(lead, 0..lead.len(), lexicon)), false);
+    let titles = passage.titles().map(|title| note(&tokens::split(title, 0..title.len(), lexicon), true)).collect();
     Setting { lead, titles, ..setting }
 }
 

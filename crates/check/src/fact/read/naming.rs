@@ -37,7 +37,6 @@ impl Naming<'_> {
 }
 
 pub(super) fn in_sentence<'a>(tokens: &[Token<'a>]) -> Vec<Naming<'a>> {
-    let is_denied = tokens.iter().any(|token| token.is(Cue::Not));
     let naming = |(at, token): (usize, &Token<'a>)| {
         let (what, is_sure) = match token.kind {
             Kind::Hosts => (Named::Hosts, token.is_code || token.text.contains('[')),
@@ -56,6 +55,7 @@ pub(super) fn in_sentence<'a>(tokens: &[Token<'a>]) -> Vec<Naming<'a>> {
             }
             _ => return None,
         };
+        let is_denied = tokens[at.saturating_sub(3)..tokens.len().min(at + 5)].iter().any(|near| near.is(Cue::Not));
         let force = if is_sure && !is_denied { Force::Stated } else { Force::Mentioned };
         Some(Naming { what, text: token.text, range: token.range(), force, is_known: !token.names.is_empty() })
     };

@@ -1,32 +1,30 @@
-//! One figure in its sentence: what it is a figure of, and whether the sentence claims it.
+//! One figure in its sentence: what it is a figure of.
 
 use base::figure::Dimension;
 
-use super::figure::{Figure, MOST_SOCKETS, is_range_sign};
+use super::figure::{Figure, LOWEST_MODEL, MOST_SOCKETS, is_range_sign};
 use super::governor::{self, Governor};
 use super::tokens::{Kind, Token};
 use super::wording::{Wording, per_of};
-use super::{Claim, Force, subject};
+use super::{Claim, subject};
 use crate::fact::attribute::{Label, Measure, Per, Role};
 use crate::fact::lexicon::NameKind;
 use crate::fact::vocabulary::{Cue, Thing, Unit};
 
 /// The most tokens of a label before a colon.
 const LONGEST_LABEL: usize = 8;
-/// A number from here up that follows a maker's name is a model's.
-const LOWEST_MODEL: f64 = 1000.0;
 
 pub(super) struct Reading<'t, 'a> {
-    tokens: &'t [Token<'a>],
+    pub(super) tokens: &'t [Token<'a>],
     /// The figure's number.
-    at: usize,
-    before: &'t [Token<'a>],
-    figure: Figure,
-    governor: Governor,
+    pub(super) at: usize,
+    pub(super) before: &'t [Token<'a>],
+    pub(super) figure: Figure,
+    pub(super) governor: Governor,
     /// The words of "Maximum run time: 7 days".
-    caption: Option<Wording>,
-    frame: &'t Wording,
-    is_cell: bool,
+    pub(super) caption: Option<Wording>,
+    pub(super) frame: &'t Wording,
+    pub(super) is_cell: bool,
 }
 
 impl<'t, 'a> Reading<'t, 'a> {
@@ -62,31 +60,26 @@ impl<'t, 'a> Reading<'t, 'a> {
             (label.roles, label.per) = (vec![Role::Maximum], label.per.filter(|per| *per != Per::All));
         }
         let clause = self.clause();
-        let is_stated = !self.is_hedged(measure)
-            && (self.is_cell || (self.is_asserted(&label, &wording) && !subject::names_stranger(clause)));
         Some(Claim {
-            force: match is_stated {
-                true if self.is_general(&label) => Force::General,
-                true if !self.tokens.iter().any(|token| token.is(Cue::Example)) => Force::Stated,
-                _ => Force::Mentioned,
-            },
+            force: self.force(&label, &wording, clause),
             near: subject::mentions(clause, None),
             is_of_part: self.is_of_part(measure),
             is_of_all: self.tokens[0].is(Cue::All)
                 && self.governor == Governor::Has(Per::Node)
                 && label.roles.is_empty(),
-            is_of_files: self.has(Thing::Files) && !self.has(Thing::Filesystem),
+            is_of_files: self.before.iter().take(4).any(|token| token.thing() == Some(Thing::Files))
+                && !self.has(Thing::Filesystem),
             quantity: self.figure.quantity,
             label,
             column: None,
         })
     }
 
-    fn has(&self, thing: Thing) -> bool {
+    pub(super) fn has(&self, thing: Thing) -> bool {
         self.tokens.iter().any(|token| token.thing() == Some(thing))
     }
 
-    fn after(&self) -> Option<&Token<'a>> {
+    pub(super) fn after(&self) -> Option<&Token<'a>> {
         self.tokens.get(self.figure.end)
     }
 
@@ -104,7 +97,13 @@ impl<'t, 'a> Reading<'t, 'a> {
             [.., word, dash] if dash.kind == Kind::Sign('-') && touches(word, dash) && touches(dash, token) => {
                 !matches!(word.kind, Kind::Number(..) | Kind::Unit(_)) && !word.names(NameKind::Gpu)
             }
-            [.., last] if last.is(Cue::Maker) || (last.is_proper_name() && self.at > 1) => {
+            [.., last]
+                if last.is(Cue::Maker)
+                    || (last.kind == Kind::Word
+                        && last.text.starts_with(char::is_uppercase)
+                        && self.at > 1
+                        && !last.names(NameKind::Cluster)) =>
+            {
                 let has_noun_beside = figure.end <= figure.unit_end + 2 && figure.end > figure.unit_end;
                 figure.quantity.unit.is_none() && (figure.quantity.number >= LOWEST_MODEL || !has_noun_beside)
             }
@@ -121,11 +120,15 @@ impl<'t, 'a> Reading<'t, 'a> {
     fn wording(&self) -> Wording {
         let (mut wording, dimension) = (self.figure.wording.clone(), self.figure.dimension());
         let has_noun = !wording.things.is_empty();
-        let outers = || self.caption.iter().chain([self.frame]);
-        if dimension == Some(Dimension::Time) && self.has(Thing::Purge) {
+        // The lead of a list does not speak for a whole sentence in it.
+        let frame = Some(self.frame).filter(|_| self.is_cell || self.is_terse());
+        let outers = || self.caption.iter().chain(frame);
+        if dimension == Some(Dimension::Time) && self.is_age() {
             wording.things = vec![Thing::Purge];
         } else if !has_noun {
-            let of_outers = outers().flat_map(|outer| outer.things.iter().copied());
+            let of_outers = outers()
+                .flat_map(|outer| outer.things.iter().copied())
+                .filter(|thing| self.is_cell || self.caption.is_some() || *thing != Thing::Purge);
             wording.things = self.gpu_before().into_iter().chain(of_outers).chain(self.things_before()).collect();
         }
         wording.per = wording.per.or_else(|| self.per_before());
@@ -161,6 +164,13 @@ impl<'t, 'a> Reading<'t, 'a> {
             _ => {}
         }
         wording
+    }
+
+    /// Whether a duration is the age at which files go.
+    fn is_age(&self) -> bool {
+        let is_since = |token: &Token| token.is(Cue::After) || token.is(Cue::Over);
+        let says_since = self.before.last().is_some_and(is_since) || self.after().is_some_and(is_since);
+        self.has(Thing::Purge) || (says_since && (self.has(Thing::Files) || self.frame.things.contains(&Thing::Purge)))
     }
 
     /// `A100 80GB`, `V100 (32 GB)` and `A100 (4)`
@@ -222,7 +232,7 @@ impl<'t, 'a> Reading<'t, 'a> {
     }
 
     /// Whether the figure describes a node in passing: "a full node (104 cores)", "all 4 GPUs on a node".
-    fn describes_node(&self) -> bool {
+    pub(super) fn describes_node(&self) -> bool {
         let is_hardware = matches!(self.figure.wording.things[..], [Thing::Core | Thing::Cpu | Thing::Gpu]);
         is_hardware
             && match self.before {
@@ -264,112 +274,6 @@ impl<'t, 'a> Reading<'t, 'a> {
             (self.figure.quantity.times, label.per) = (sockets, Some(Per::Node));
         }
         Some(())
-    }
-
-    fn is_hedged(&self, measure: Measure) -> bool {
-        let last = self.before.iter().rev().find(|token| !token.is(Cue::Article));
-        let is_denied = || self.before.iter().rev().take(5).any(|token| token.is(Cue::Not));
-        let is_open = self
-            .tokens
-            .get(self.figure.unit_end)
-            .is_some_and(|next| next.kind == Kind::Sign('+') || next.is(Cue::About));
-        // An age is told by "older than" and "in the last".
-        measure != Measure::PurgeAge
-            && (is_open || last.is_some_and(|last| last.is(Cue::About) || (last.is(Cue::Over) && !is_denied())))
-    }
-
-    /// Whether the sentence says that this is so, and does not just ask for it or pass it by.
-    fn is_asserted(&self, label: &Label, wording: &Wording) -> bool {
-        if self
-            .before
-            .iter()
-            .rev()
-            .take_while(|token| token.kind != Kind::Sign(','))
-            .any(|token| token.is(Cue::Suppose))
-            && label.roles.is_empty()
-            && !self.describes_node()
-            && !label.measure().is_of_storage()
-        {
-            return false;
-        }
-        let is_owned = self.caption.is_some() || matches!(self.governor, Governor::Has(_) | Governor::Exists);
-        let is_requested = self.governor == Governor::Request;
-        match label.measure() {
-            Measure::PurgeAge => true,
-            Measure::Space | Measure::Files => {
-                (label.roles != [Role::Minimum])
-                    && (!label.roles.is_empty()
-                        || is_owned
-                        || wording.things.contains(&Thing::Quota)
-                        || label.per.is_some())
-            }
-            measure if measure.is_of_gpu_model() || measure.is_version() => true,
-            Measure::Time => !label.roles.is_empty() && self.is_about_jobs(),
-            Measure::Memory if label.per == Some(Per::Cpu) => !is_requested || !label.roles.is_empty(),
-            _ if !label.roles.is_empty() => label.per.is_some() || self.caption.is_some() || self.is_about_jobs(),
-            _ if label.is_limit() => matches!(label.per, Some(Per::User | Per::Account)) && !is_requested,
-            Measure::Nodes => self.counts_nodes(),
-            _ if self.describes_node() || self.figure.is_adjective_of_node => !is_requested || self.describes_node(),
-            _ => match self.governor {
-                Governor::Has(Per::Node | Per::All) => true,
-                Governor::Has(Per::Socket) => label.measure() == Measure::Cpus,
-                Governor::Exists => label.per.is_some(),
-                _ => self.caption.is_some() || (self.figure.quantity.times > 1.0 && !is_requested),
-            },
-        }
-    }
-
-    /// "Each node has 4 GPUs", "there are 4 GPUs per node", "all 4 GPUs on a node"
-    fn is_general(&self, label: &Label) -> bool {
-        let is_of_each =
-            self.figure.wording.per == Some(Per::Node) || self.before.iter().any(|token| token.is(Cue::Each));
-        let is_owned = matches!(self.governor, Governor::Has(Per::Node | Per::All) | Governor::Exists);
-        !self.is_cell
-            && !label.is_limit()
-            && label.per == Some(Per::Node)
-            && ((is_owned && is_of_each) || self.describes_node())
-    }
-
-    /// Whether a limit is the scheduler's, and not that of a program or a project.
-    fn is_about_jobs(&self) -> bool {
-        self.tokens.iter().any(|token| match token.thing() {
-            Some(Thing::Walltime | Thing::Job | Thing::Partition | Thing::Queue | Thing::Qos) => true,
-            _ => token.is_marked && (token.names(NameKind::Partition) || token.names(NameKind::Qos)),
-        }) || (self.before.len() <= 3 && !self.frame.roles.is_empty())
-    }
-
-    /// "Birch has ten nodes", "there are ten nodes", "ten nodes have", or "of the ten nodes".
-    fn counts_nodes(&self) -> bool {
-        let starts_sentence = self.at == 0 && self.after().is_some_and(|next| next.is(Cue::Has) || next.is(Cue::With));
-        let is_owned = self.caption.is_some() || matches!(self.governor, Governor::Has(Per::All) | Governor::Exists);
-        let is_whole =
-            matches!(self.before, [.., of, the] if of.is(Cue::Of) && the.is(Cue::Article)) && !self.has(Thing::Job);
-        self.figure.quantity.number > 1.0 && (starts_sentence || is_owned || is_whole)
-    }
-
-    /// Whether only some of the subject's nodes are meant: "eight large nodes", "nodes with 1 TB", "these nodes".
-    fn is_of_part(&self, measure: Measure) -> bool {
-        let goes_on = |next: &Token| {
-            matches!(
-                next.kind,
-                Kind::Cue(Cue::Has | Cue::With | Cue::Is | Cue::They | Cue::Link | Cue::On | Cue::Usable)
-                    | Kind::Word
-                    | Kind::Sign('(' | ',' | ':')
-            )
-        };
-        if measure == Measure::Nodes {
-            return self.figure.wording.has_unknown_words || self.after().is_some_and(goes_on);
-        }
-        let is_qualified = |pair: &[Token]| {
-            let is_adjective = matches!(
-                pair[0].kind,
-                Kind::Word | Kind::Number(..) | Kind::Cue(Cue::They) | Kind::Thing(Thing::Memory)
-            );
-            pair[1].thing().is_some_and(Thing::is_node) && is_adjective && !pair[0].names(NameKind::Cluster)
-        };
-        self.tokens[0].is(Cue::They)
-            || self.before.iter().any(|token| token.is(Cue::With))
-            || self.tokens.windows(2).any(is_qualified)
     }
 
     /// The figure's own clause. A comma or an "and" ends it only between two figures.

@@ -5,7 +5,8 @@ use super::reading::Reading;
 use super::tokens::{Kind, Token};
 use super::wording::Wording;
 use super::{Claim, Force, Naming, Statement, naming, subject};
-use crate::fact::attribute::Per;
+use crate::fact::attribute::{Measure, Per};
+use crate::fact::lexicon::NameKind;
 use crate::fact::vocabulary::{Cue, Thing};
 
 /// How many tokens to each side of a figure can bear on it.
@@ -28,6 +29,7 @@ pub(super) fn statements<'a>(tokens: &[Token<'a>], lead: &Wording) -> Vec<Statem
         is_elsewhere = !subject::names_cluster(sentence) && (is_elsewhere || subject::is_on_stranger(sentence));
         if !is_dated(sentence) {
             let (mut claims, mut namings) = (claims(sentence, &frame, false), naming::in_sentence(sentence));
+            claims.extend(backup(sentence));
             let says = |cue| sentence.iter().any(|token| token.is(cue));
             let is_aside = is_elsewhere
                 || says(Cue::Elsewhere)
@@ -52,7 +54,7 @@ pub(super) fn statements<'a>(tokens: &[Token<'a>], lead: &Wording) -> Vec<Statem
             }
         }
         let has_nodes = sentence.iter().any(|token| token.thing().is_some_and(Thing::is_node));
-        frame = Wording { they: has_nodes.then_some(Per::Node), ..Wording::default() };
+        frame = Wording { they: has_nodes.then_some(Per::Node), things: lead.things.clone(), ..Wording::default() };
         earlier.insert(0, own);
         earlier.truncate(MEMORY);
     }
@@ -66,7 +68,10 @@ pub(super) fn is_dated(tokens: &[Token]) -> bool {
         _ if token.is_code => false,
         // `2048 nodes` and `2000 GB` are no dates.
         Kind::Number(..) if is_year(token.text) => {
-            Figure::at(tokens, at).is_some_and(|year| year.quantity.unit.is_none() && year.end != at + 2)
+            let is_value =
+                |last: &Token| matches!(last.kind, Kind::Cue(Cue::Maximum | Cue::Is | Cue::Has) | Kind::Sign('='));
+            !tokens[..at].last().is_some_and(is_value)
+                && Figure::at(tokens, at).is_some_and(|year| year.quantity.unit.is_none() && year.end != at + 2)
         }
         Kind::Version => token.text.rsplit('.').next().is_some_and(is_year),
         kind => kind == Kind::Cue(Cue::Past),
@@ -80,4 +85,19 @@ pub(super) fn claims<'a>(sentence: &[Token<'a>], frame: &Wording, is_cell: bool)
         Reading::new(&sentence[start..sentence.len().min(at + REACH)], at - start, frame, is_cell)?.claim()
     };
     (0..sentence.len()).filter(|at| sentence[*at].is_figure()).filter_map(read).collect()
+}
+
+/// "Scratch is not backed up", or "home is backed up".
+fn backup<'a>(sentence: &[Token<'a>]) -> Option<Claim<'a>> {
+    let at = sentence.iter().position(|token| token.thing() == Some(Thing::Backup))?;
+    let is_denied = sentence[..at].last()?.is(Cue::Not);
+    let verb = sentence[..at].iter().rev().find(|token| !token.is(Cue::Not) && !token.is(Cue::Adverb))?;
+    let is_plain =
+        verb.is(Cue::Is) && sentence.iter().filter(|token| token.is(Cue::Not)).count() == usize::from(is_denied);
+    let near = subject::mentions(&sentence[..at], None);
+    let is_of_one = near.iter().filter(|mention| mention.is(NameKind::Filesystem)).count() == 1;
+    let is_hedged = sentence.iter().any(|token| token.is(Cue::Suppose) || token.is(Cue::Example));
+    let range = sentence[at - usize::from(is_denied)].at..sentence[at].range().end;
+    (is_plain && is_of_one && !is_hedged)
+        .then(|| Claim { near, ..Claim::in_words(Measure::Backup, f64::from(u8::from(!is_denied)), range) })
 }

@@ -116,7 +116,7 @@ pub(super) fn noun_of(tokens: &[Token], at: usize) -> Option<Thing> {
             .filter(|(name, _)| name.is_marked || !name.names.is_empty())
             .map_or(&[], |(_, rest)| rest);
     }
-    let before = tokens[..at].iter().rev().find(|token| token.kind != Kind::Sign(':')).and_then(Token::thing);
+    let before = tokens[..at].last().and_then(Token::thing);
     let after = rest.iter().find(|token| !token.is(Cue::Maker)).and_then(Token::thing);
     after.or(before.filter(|thing| Named::by(*thing).is_some()))
 }
@@ -131,8 +131,15 @@ fn is_stranger(token: &Token) -> bool {
 
 /// Whether some words say "on Eagle", of a machine that the database lacks.
 pub(super) fn is_on_stranger(tokens: &[Token]) -> bool {
-    let object = |at: usize| tokens[at + 1..].iter().take(2).find(|token| !token.is(Cue::Article));
-    (0..tokens.len()).any(|at| tokens[at].is(Cue::On) && object(at).is_some_and(is_stranger))
+    let words = Vec::from_iter(tokens.iter().filter(|token| !token.is(Cue::Article)));
+    // "On Tier 1 storage" names no machine.
+    let goes_on = |next: &&Token| {
+        next.is_figure()
+            || next.thing().is_some_and(|thing| !thing.is_node() && thing != Thing::Cluster)
+            || next.is_proper_name()
+    };
+    (1..words.len())
+        .any(|at| words[at - 1].is(Cue::On) && is_stranger(words[at]) && !words.get(at + 1).is_some_and(goes_on))
 }
 
 /// Whether they say "Eagle has", or "the Eagle nodes".

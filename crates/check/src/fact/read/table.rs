@@ -6,10 +6,9 @@ use super::subject::{self, Mention, Mentions};
 use super::tokens::{self, Kind, Token};
 use super::wording::Wording;
 use super::{Claim, Force, Statement, naming, sentence};
-use crate::fact::attribute::{Label, Measure, Per};
+use crate::fact::attribute::{Measure, Per};
 use crate::fact::lexicon::{Lexicon, NameKind};
 use crate::fact::passage::Grid;
-use crate::fact::quantity::Quantity;
 use crate::fact::vocabulary::{Cue, Thing};
 
 /// The most tokens of a cell that is a name or two, and no remark.
@@ -53,12 +52,17 @@ pub(super) fn statements<'a>(text: &'a str, grid: &Grid, lexicon: &'a Lexicon) -
     // The subject of a row whose first cell is empty, and what a row with no other cells says of those below.
     let (mut above, mut section) = (Mentions::new(), Mentions::new());
     settle(&mut columns, &rows);
+    let lists_clusters = rows[1..].iter().any(|row| row[0].len() <= 2 && subject::names_cluster(&row[0]));
     for row in &rows[1..] {
         let mut statement = read_row(row, &columns);
         if row[0].is_empty() {
             statement.own.splice(0..0, above.iter().cloned());
         } else {
             above = names_in(&row[0], &columns[0]);
+        }
+        // Among rows for clusters, one that names none is for a machine that the database lacks.
+        if lists_clusters && !subject::names_cluster(&row[0]) && !row[0].is_empty() {
+            continue;
         }
         if row.len() > 1 && row[1..].iter().all(Vec::is_empty) {
             section = std::mem::take(&mut statement.own);
@@ -87,10 +91,15 @@ fn settle(columns: &mut [Column], rows: &[Vec<Cell>]) {
         .iter()
         .any(|thing| thing.is_node() || matches!(thing, Thing::Partition | Thing::Queue));
     let lists_gpus = !is_of_nodes && rows[1..].iter().filter(|row| is_gpu(&row[0])).count() * 2 >= rows.len() - 1;
-    for Column { wording, .. } in columns {
+    let mut follows_gpus = 0usize;
+    for (index, Column { wording, .. }) in columns.iter_mut().enumerate() {
+        // A bare "#" counts the GPUs just before it, or else what the table lists.
         if wording.things.is_empty() && wording.counts {
-            wording.things.push(if lists_gpus { Thing::Gpu } else { Thing::Node });
+            wording.things.push(if lists_gpus || follows_gpus > 0 { Thing::Gpu } else { Thing::Node });
+            wording.has_unknown_words |= index > 0;
         }
+        let names_gpus = !wording.is_measure() && wording.things.first() == Some(&Thing::Gpu);
+        follows_gpus = if names_gpus { 2 } else { follows_gpus.saturating_sub(1) };
         if lists_gpus && matches!(wording.things.first(), Some(Thing::Memory | Thing::Core)) {
             wording.holder = Some(Per::Gpu);
         }
@@ -148,13 +157,20 @@ fn claims_in<'a>(cell: &Cell<'a>, heading: &Wording) -> Vec<Claim<'a>> {
     let is_of_figures = heading.is_measure() || (!heading.roles.is_empty() && !heading.is_of_names);
     let parts = Vec::from_iter(cell.split(|token| token.kind == Kind::Sign('/')));
     let is_pair = parts.len() == 2 && parts.iter().all(|part| part.first().is_some_and(Token::is_figure));
+    // Under "Cores, threads", the second line is the threads.
+    let cell = if heading.things.contains(&Thing::Thread) && is_of_figures {
+        sentence::split(cell).next().unwrap_or_default()
+    } else {
+        cell
+    };
     let mut claims = Vec::new();
-    if is_pair && is_of_figures {
+    if is_pair && is_of_figures && (heading.roles.len() == 2 || heading.things.contains(&Thing::Job)) {
         for (index, part) in parts.into_iter().enumerate() {
             claims.extend(sentence::claims(part, &half_of(heading, index), true));
         }
     } else {
-        for part in sentence::split(cell).filter(|part| !sentence::is_dated(part)) {
+        for part in sentence::split(cell).filter(|part| (is_of_figures && part.len() <= 3) || !sentence::is_dated(part))
+        {
             let says = |cue| part.iter().any(|token| token.is(cue));
             // A heading speaks for figures and terse phrases, but a sentence speaks for itself.
             let is_terse = part.iter().filter(|token| token.kind == Kind::Word && token.names.is_empty()).count() <= 2
@@ -162,11 +178,10 @@ fn claims_in<'a>(cell: &Cell<'a>, heading: &Wording) -> Vec<Claim<'a>> {
             match is_of_figures && is_terse {
                 _ if says(Cue::Elsewhere) => {}
                 true => claims.extend(sentence::claims(part, heading, true)),
-                false => claims.extend(sentence::claims(
-                    part,
-                    &Wording::default(),
-                    part.len() <= BRIEF && part.iter().any(|token| token.names(NameKind::Gpu)),
-                )),
+                false => {
+                    let names_gpu = part.len() <= BRIEF && part.iter().any(|token| token.names(NameKind::Gpu));
+                    claims.extend(sentence::claims(part, &Wording { is_list: true, ..Wording::default() }, names_gpu));
+                }
             }
         }
     }
@@ -204,23 +219,8 @@ fn yes_or_no<'a>(word: &Token, heading: &Wording) -> Option<Claim<'a>> {
         (Thing::Purge, Kind::Cue(Cue::Not)) => (Measure::PurgeAge, f64::INFINITY),
         _ => return None,
     };
-    let range = word.range();
     Some(Claim {
-        quantity: Quantity {
-            number,
-            step: 1.0,
-            unit: None,
-            times: 1.0,
-            number_end: range.end,
-            range,
-            is_usable: false,
-        },
-        label: Label { measures: vec![measure], other_measures: Vec::new(), roles: Vec::new(), per: None },
         force: if heading.has_unknown_words || heading.is_foreign { Force::Stated } else { Force::Plain },
-        near: Mentions::new(),
-        is_of_part: false,
-        is_of_all: false,
-        is_of_files: false,
-        column: None,
+        ..Claim::in_words(measure, number, word.range())
     })
 }

@@ -61,6 +61,11 @@ impl Token<'_> {
         matches!(self.kind, Kind::Number(..) | Kind::Clock(_) | Kind::Version)
     }
 
+    /// Whether it is an option in code, as an example's explanation has.
+    pub(in crate::fact) fn is_option(&self) -> bool {
+        self.is_code && self.text.starts_with('-')
+    }
+
     /// Whether it is a capitalised word that means nothing here.
     pub(in crate::fact) fn is_proper_name(&self) -> bool {
         self.kind == Kind::Word && self.names.is_empty() && !self.is_code && self.text.starts_with(char::is_uppercase)
@@ -148,7 +153,7 @@ impl<'a> Scanner<'a> {
         if rest.starts_with(|c: char| c.is_ascii_digit()) {
             return match (number(rest), phrase) {
                 // The end of a name such as `1g.5gb`.
-                _ if self.text[..at].strip_suffix('.').is_some_and(|word| word.ends_with(char::is_alphabetic)) => {
+                _ if self.text[..at].strip_suffix('.').is_some_and(|word| word.ends_with(char::is_alphanumeric)) => {
                     self.push(Kind::Word, at..at + whole.len(), &[])
                 }
                 (Some((kind, length)), _) if !is_name || length >= whole.len() => {

@@ -23,6 +23,8 @@ pub(super) struct Wording {
     pub(super) jobs: Vec<Measure>,
     /// What is said to have the figure: a node, a GPU or a socket.
     pub(super) holder: Option<Per>,
+    /// Whether it leads up to a list of facts, whose items need no verb.
+    pub(super) is_list: bool,
     /// What a pronoun at its start stands for.
     pub(super) they: Option<Per>,
     /// Whether it says "count" or "number".
@@ -43,7 +45,10 @@ impl Wording {
         for (at, token) in tokens.iter().enumerate() {
             let before = || tokens[..at].iter().rev().find(|token| token.kind != Kind::Word && !token.is(Cue::Article));
             let follows_per = before().is_some_and(|before| {
-                before.is(Cue::Per) || before.is(Cue::Each) || (before.kind == Kind::Sign('/') && !things.is_empty())
+                before.is(Cue::Per)
+                    || before.is(Cue::Each)
+                    || (before.is(Cue::On) && token.thing() == Some(Thing::Node))
+                    || (before.kind == Kind::Sign('/') && !things.is_empty())
             });
             match token.kind {
                 Kind::Thing(thing) if follows_per && per_of(thing).is_some() => wording.per = per_of(thing),
@@ -78,22 +83,22 @@ impl Wording {
         Self { things, ..wording }
     }
 
-    /// What the words before a list, such as "Each node has:", say of every item.
-    pub(super) fn of_lead(tokens: &[Token]) -> Self {
-        let mut wording = Self::default();
-        if tokens.last().is_some_and(|last| last.kind == Kind::Sign(':')) {
-            tokens
-                .iter()
-                .filter_map(|token| if let Kind::Cue(cue) = token.kind { Some(cue) } else { None })
-                .for_each(|cue| wording.note(cue));
-            if let Governor::Has(holder) = governor(tokens, None) {
-                wording.holder = Some(holder);
-            }
-            wording.things.extend(
-                tokens.iter().filter_map(Token::thing).filter(|thing| matches!(thing, Thing::Quota | Thing::Purge)),
-            );
-        }
-        wording
+    /// What the title above a passage, and the words before a list such as "Each node has:", say of it.
+    pub(super) fn of_surroundings(title: &[Token], lead: Option<&[Token]>) -> Self {
+        let is_storage = |thing: &Thing| matches!(thing, Thing::Quota | Thing::Purge);
+        let things = title.iter().chain(lead.unwrap_or_default()).filter_map(Token::thing).filter(is_storage).collect();
+        let Some(lead) = lead else { return Self { things, ..Self::default() } };
+        let introduces = lead.last().is_some_and(|last| last.kind == Kind::Sign(':'));
+        let (of_lead, of_title) = (Self::of_heading(if introduces { lead } else { &[] }), Self::of_heading(title));
+        let of_title = Some(of_title).filter(|title| !title.has_unknown_words).unwrap_or_default();
+        let per = of_lead.per.or(of_title.per).filter(|per| matches!(per, Per::Job | Per::User | Per::Account));
+        let roles = [of_lead.roles, of_title.roles, Vec::from_iter(per.map(|_| Role::Maximum))];
+        let roles = roles.into_iter().find(|roles| !roles.is_empty()).unwrap_or_default();
+        let governor = if introduces { governor(lead, None) } else { Governor::Start };
+        let holder = if let Governor::Has(holder) = governor { Some(holder) } else { None };
+        let is_list =
+            !roles.is_empty() || holder.is_some() || !introduces || !lead.iter().any(|token| token.is(Cue::Request));
+        Self { things, roles, per, holder, is_list, ..Self::default() }
     }
 
     pub(super) fn note(&mut self, cue: Cue) {
@@ -101,7 +106,6 @@ impl Wording {
             Cue::Maximum => push_new(&mut self.roles, Role::Maximum),
             Cue::Minimum => push_new(&mut self.roles, Role::Minimum),
             Cue::Default => {
-                // A "default time limit" is no maximum.
                 self.roles.insert(0, Role::Default);
                 self.roles.dedup();
             }
@@ -139,6 +143,7 @@ impl Wording {
                 (Thing::Disk, Dimension::Size) => (&[LocalDisk], &[]),
                 (Thing::Space, Dimension::Size) if per == Some(Per::Node) => (&[LocalDisk], &[]),
                 (Thing::Space | Thing::Quota | Thing::Filesystem, Dimension::Size) => (&[Space], &[]),
+                (Thing::LargeNode, Dimension::Size) => (&[Memory], &[]),
                 (_, Dimension::Time | Dimension::Size) => return None,
                 (node, _) if node.is_node() => (&[Nodes], &[]),
                 (Thing::Core, _) if is_of_gpu && amount >= FEWEST_GPU_CORES => (&[CudaCores], &[]),
@@ -194,7 +199,7 @@ fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
 
 fn is_measurable(thing: Thing) -> bool {
     use Thing::*;
-    !matches!(thing, Space | Quota | Filesystem | User | Account | Partition | Queue | Qos | Cluster | Other)
+    !matches!(thing, Space | Quota | Filesystem | User | Account | Partition | Queue | Qos | Thread | Cluster | Other)
 }
 
 /// What "per" this thing means.
@@ -205,7 +210,7 @@ pub(super) fn per_of(thing: Thing) -> Option<Per> {
         Thing::Account => Per::Account,
         node if node.is_node() => Per::Node,
         Thing::Socket => Per::Socket,
-        Thing::Cpu | Thing::Core => Per::Cpu,
+        Thing::Cpu | Thing::Core | Thing::Thread => Per::Cpu,
         Thing::Gpu => Per::Gpu,
         _ => return None,
     })

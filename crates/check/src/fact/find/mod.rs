@@ -1,5 +1,8 @@
 //! Walks a resolved page, and keeps the passages that may hold a claim.
 
+mod grid;
+mod words;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,9 +12,11 @@ use markdown::html::{self, Piece};
 use markdown::{ContainerKind, Document, Item, Marks, Node, is_inline};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
+use self::grid::OpenTable;
+use self::words::{push_piece, push_words, words_of};
 use super::lexicon::{Lexicon, NameKind};
 use super::listing;
-use super::passage::{CODE, EMPHASIS, Grid, Passage, Shape};
+use super::passage::{Passage, Shape};
 use super::vocabulary::{Cue, Sense};
 use crate::example::Surroundings;
 
@@ -72,15 +77,6 @@ struct Walk<'a> {
 #[derive(Clone)]
 struct Lead(Range<usize>, Option<Arc<str>>);
 
-struct OpenTable {
-    text: Mapped,
-    grid: Grid,
-    /// For each column, a cell from above that also fills so many more rows.
-    spanning: Vec<(Range<usize>, usize)>,
-    /// The open cell's start, and how many columns and rows it spans.
-    cell: Option<(usize, usize, usize)>,
-}
-
 impl Walk<'_> {
     fn words(&mut self, run: Range<usize>) {
         let items = &self.document.items[run.clone()];
@@ -109,6 +105,16 @@ impl Walk<'_> {
             Node::OpenTabs => self.open_tabs(items),
             Node::Close(ContainerKind::Tab) => self.tabs.last_mut().into_iter().for_each(|tabs| _ = tabs.pop()),
             Node::CloseTabs => _ = self.tabs.pop(),
+            // MyST writes a table as a list of lists.
+            Node::Markdown(Event::Start(Tag::List(_))) if self.table.is_none() && starts_list_of_lists(items) => {
+                self.open_table(item);
+                self.with_table(|table| table.depth = 1);
+            }
+            Node::Markdown(event) if self.table.as_ref().is_some_and(|table| table.depth > 0) => {
+                if self.table.as_mut().is_some_and(|table| !table.follow_list(event)) {
+                    self.close_table();
+                }
+            }
             Node::Markdown(Event::Start(Tag::List(_))) => self.lists.push(self.last.take()),
             Node::Markdown(Event::End(TagEnd::List(_))) => (_, self.last) = (self.lists.pop(), None),
             Node::Markdown(Event::Start(Tag::Table(_))) => self.open_table(item),
@@ -170,15 +176,13 @@ impl Walk<'_> {
     }
 
     fn open_table(&mut self, item: &Item<'_>) {
-        let text = Mapped::empty(self.document.text.span(item.range.start..item.range.start));
-        self.table = Some(OpenTable { text, grid: Vec::new(), spanning: Vec::new(), cell: None });
+        self.table = Some(OpenTable::new(self.document.text.span(item.range.start..item.range.start)));
     }
 
     fn close_table(&mut self) {
-        let Some(mut table) = self.table.take() else { return };
-        table.end_cell();
+        let Some((text, grid)) = self.table.take().map(OpenTable::finish) else { return };
         let lead = self.last.take().map(|mut lead| lead.words(self.document));
-        self.keep(table.text, Shape::Table(table.grid), lead, &Marks::default());
+        self.keep(text, Shape::Table(grid), lead, &Marks::default());
     }
 
     fn keep(&mut self, text: Mapped, shape: Shape, lead: Option<Arc<str>>, written: &Marks) {
@@ -196,35 +200,8 @@ impl Lead {
     }
 }
 
-impl OpenTable {
-    fn start_row(&mut self) {
-        self.end_cell();
-        self.grid.push(Vec::new());
-    }
-
-    fn start_cell(&mut self, columns: usize, rows: usize) {
-        self.end_cell();
-        let Some(row) = self.grid.last_mut() else { return };
-        while let Some((cell, left @ 1..)) = self.spanning.get_mut(row.len()) {
-            row.push(cell.clone());
-            *left -= 1;
-        }
-        self.cell = Some((self.text.text().len(), columns, rows));
-    }
-
-    fn end_cell(&mut self) {
-        let (Some((start, columns, rows)), Some(row)) = (self.cell.take(), self.grid.last_mut()) else { return };
-        let cell = start..self.text.text().len();
-        for _ in 0..columns {
-            if rows > 1 {
-                self.spanning.resize(self.spanning.len().max(row.len() + 1), (0..0, 0));
-                self.spanning[row.len()] = (cell.clone(), rows - 1);
-            }
-            row.push(cell.clone());
-        }
-        // So that no word runs on into the next cell.
-        self.text.push_generated(" ", &self.text.span(cell.end..cell.end));
-    }
+fn starts_list_of_lists(items: &[Item<'_>]) -> bool {
+    matches!(items.get(2), Some(Item { node: Node::Markdown(Event::Start(Tag::List(_))), .. }))
 }
 
 /// The items of each title in the run of tabs that `items` start with.
@@ -264,68 +241,4 @@ fn may_claim(items: &[Item<'_>], lexicon: &Lexicon) -> bool {
         }
         _ => false,
     })
-}
-
-fn words_of(items: &[Item<'_>], page: &Mapped) -> Mapped {
-    let start = items.first().map_or(0, |item| item.range.start);
-    let mut text = Mapped::empty(page.span(start..start));
-    push_words(&mut text, items, page);
-    text
-}
-
-fn push_words(text: &mut Mapped, items: &[Item<'_>], page: &Mapped) {
-    // What is struck out, or describes a picture, claims nothing.
-    let mut muted = 0usize;
-    for Item { node, range, .. } in items {
-        let mut sign =
-            |sign: char| text.push_generated(sign.encode_utf8(&mut [0; 4]), &page.span(range.start..range.start));
-        match node {
-            Node::Markdown(Event::Start(Tag::Image { .. } | Tag::Strikethrough | Tag::Superscript)) => muted += 1,
-            Node::Markdown(Event::End(TagEnd::Image | TagEnd::Strikethrough | TagEnd::Superscript)) => {
-                muted = muted.saturating_sub(1)
-            }
-            _ if muted > 0 => {}
-            Node::Markdown(
-                Event::Start(Tag::Strong | Tag::Emphasis) | Event::End(TagEnd::Strong | TagEnd::Emphasis),
-            ) => sign(EMPHASIS),
-            Node::Markdown(Event::SoftBreak) => sign(' '),
-            Node::Markdown(Event::HardBreak) => sign('\n'),
-            Node::Markdown(Event::Text(words)) => push_text(text, words, page, range.clone()),
-            Node::Markdown(Event::Code(code)) => {
-                sign(CODE);
-                push_text(text, code, page, range.clone());
-                text.push_generated(CODE.encode_utf8(&mut [0; 4]), &page.span(range.end..range.end));
-            }
-            Node::Html(markup) => {
-                for (piece, range) in html::pieces(markup.text()) {
-                    push_piece(text, &piece, markup, range);
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-fn push_piece(text: &mut Mapped, piece: &Piece, markup: &Mapped, range: Range<usize>) {
-    let sign = match piece {
-        Piece::Text(words) => return push_text(text, &words.replace('\n', " "), markup, range),
-        Piece::Start(name, _) | Piece::End(name) => match name.as_str() {
-            "br" | "p" | "li" | "div" | "hr" => '\n',
-            "code" | "tt" => CODE,
-            "b" | "strong" | "i" | "em" => EMPHASIS,
-            // A footnote's number must not join the figure before it.
-            "sup" => '#',
-            _ => return,
-        },
-    };
-    text.push_generated(sign.encode_utf8(&mut [0; 4]), &markup.span(range));
-}
-
-/// Escapes and entities can make words differ from their source.
-fn push_text(text: &mut Mapped, words: &str, source: &Mapped, range: Range<usize>) {
-    let own = source.text().get(range.clone()).unwrap_or_default();
-    match if own == words { Some(0) } else { own.find(words) } {
-        Some(at) => text.push_slice(source, range.start + at..range.start + at + words.len()),
-        None => text.push_generated(words, &source.span(range)),
-    }
 }
