@@ -8,6 +8,7 @@ use base::text::count;
 use rayon::prelude::*;
 use site::book::Book;
 use site::page::Page;
+use site::page::regions::Regions;
 use site::render::Purpose;
 use site::routes::Route;
 
@@ -41,7 +42,8 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
             Err(problem) => return (String::new(), vec![problem]),
         };
         if keeps_regions {
-            return (String::new(), Page::build(&book, route, Purpose::Check).regions.diagnostics);
+            let reads = Page::build(&book, route, Purpose::Check).reads;
+            return (String::new(), Regions::of(&book, route, &source, &reads).diagnostics);
         }
         let (markdown, problems) = Page::expand_alone(&book, route, &source, None);
         let (_, body) = book.conventions.split_front_matter(&source, &mut Vec::new());

@@ -109,7 +109,7 @@ fn figure_names_what_it_cannot_write() {
     for (arguments, cause) in [
         (r##"value=cluster.partitions.short.max_time, like="# GB""##, "cannot be counted in `GB`"),
         (r##"value=cluster.title, like="#""##, "no number"),
-        (r##"value=cluster.partitions.short.default_time, like="# hours""##, "leaves out"),
+        (r##"value=cluster.partitions.short.default_time, like="# hours""##, "leaves it out"),
     ] {
         let book = with_cluster(TestBook::new()).page(&format!("{{{{ figure({arguments}) }}}}"));
         assert_contains(&book.run(&["check"]).expect(1).stdout, cause);

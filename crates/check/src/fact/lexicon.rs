@@ -45,7 +45,7 @@ pub(super) struct Lexicon {
     paths: Vec<(String, Vec<Name>)>,
     /// The letters that the names of hosts start with.
     host_stems: FxHashSet<String>,
-    /// For each first letter, the lengths of the words that are numbers or start a name for partitions.
+    /// For each first letter, the lengths of the words that make a paragraph worth reading.
     trigger_lengths: [u32; 32],
 }
 
@@ -180,8 +180,8 @@ impl Lexicon {
 }
 
 fn is_trigger(sense: Sense) -> bool {
-    use super::vocabulary::Thing::{Partition, Qos, Queue};
-    matches!(sense, Sense::Thing(Partition | Queue | Qos))
+    use super::vocabulary::Thing::{Backup, Partition, Qos, Queue};
+    matches!(sense, Sense::Thing(Partition | Queue | Qos | Backup))
         || matches!(sense, Sense::Number(number) if number.is_finite())
 }
 

@@ -65,7 +65,7 @@ quota: [quota, disk quota, storage quota]
 files: [file, inode, file count, file quota, file count quota, inode quota, file limit]
 purge: [purge, purged, purging, deleted, deletion, removed, cleaned, cleaning, cleanup, auto-cleanup, cleared, wiped, erased,
   retention, retained, expire, expiration, expiry, autocleaning, not been accessed, auto deletion, not been used, not used, disappear, not accessed, not been modified, not modified]
-backup: [backup, backed up]
+backup: [backup, backed, backed up]
 filesystem: [file system, directory, directories, folder, area, fileset, path, location]
 time: [time, duration]
 walltime: [wall time, wall clock, wall clock time, run time, job length, job time, running time]

@@ -66,11 +66,11 @@ pub(crate) fn evaluate(
 
 impl Regions {
     /// Those of the page whose file is `source`, and of the Markdown among the files that it `reads`.
-    pub(super) fn of(book: &Book, route: &Route, source: &Arc<Source>, reads: &[String]) -> Self {
+    pub fn of(book: &Book, route: &Route, source: &Arc<Source>, reads: &[String]) -> Self {
         let paths: BTreeSet<&String> = reads.iter().filter(|path| path.ends_with(".md")).collect();
         let included = paths.into_iter().filter_map(|path| book.files.read(path).ok());
         let mut regions = Self::default();
-        for file in std::iter::once(Arc::clone(source)).chain(included).filter(|file| may_be_in(file.text())) {
+        for file in std::iter::once(Arc::clone(source)).chain(included).filter(|file| has(file.text(), "<!--")) {
             regions.add(&file, |expression| evaluate(book, route, source, expression));
         }
         regions

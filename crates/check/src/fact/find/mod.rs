@@ -17,7 +17,7 @@ use self::words::{push_piece, push_words, words_of};
 use super::lexicon::{Lexicon, NameKind};
 use super::listing;
 use super::passage::{Passage, Shape};
-use super::vocabulary::{Cue, Sense};
+use super::vocabulary::{Cue, Sense, Thing};
 use crate::example::Surroundings;
 
 /// More columns or rows than any cell spans.
@@ -111,9 +111,7 @@ impl Walk<'_> {
                 self.with_table(|table| table.depth = 1);
             }
             Node::Markdown(event) if self.table.as_ref().is_some_and(|table| table.depth > 0) => {
-                if self.table.as_mut().is_some_and(|table| !table.follow_list(event)) {
-                    self.close_table();
-                }
+                self.follow_list(event)
             }
             Node::Markdown(Event::Start(Tag::List(_))) => self.lists.push(self.last.take()),
             Node::Markdown(Event::End(TagEnd::List(_))) => (_, self.last) = (self.lists.pop(), None),
@@ -171,6 +169,12 @@ impl Walk<'_> {
         }
     }
 
+    fn follow_list(&mut self, event: &Event) {
+        if self.table.as_mut().is_some_and(|table| !table.follow_list(event)) {
+            self.close_table();
+        }
+    }
+
     fn with_table(&mut self, change: impl FnOnce(&mut OpenTable)) {
         self.table.as_mut().map(change);
     }
@@ -219,9 +223,12 @@ fn tab_titles<'i, 'a>(items: &'i [Item<'a>]) -> impl Iterator<Item = &'i [Item<'
 
 /// Whether some text has a number, or may name a partition. This is all that most text costs.
 fn may_claim(items: &[Item<'_>], lexicon: &Lexicon) -> bool {
-    let has_code = || items.iter().any(|item| matches!(item.node, Node::Markdown(Event::Code(_))));
+    let codes = || items.iter().filter(|item| matches!(item.node, Node::Markdown(Event::Code(_))));
+    let (has_code, has_list) = (|| codes().next().is_some(), codes().nth(2).is_some());
     items.iter().any(|item| match &item.node {
-        Node::Markdown(Event::Code(code)) => code.bytes().any(|byte| byte.is_ascii_digit()),
+        Node::Markdown(Event::Code(code)) => {
+            code.bytes().any(|byte| byte.is_ascii_digit()) || (has_list && lexicon.has_name(code, NameKind::Partition))
+        }
         Node::Markdown(Event::Text(text)) => {
             let mut before = ["", ""];
             text.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_')
@@ -233,9 +240,11 @@ fn may_claim(items: &[Item<'_>], lexicon: &Lexicon) -> bool {
                             lexicon.get(&second_last.to_lowercase()).and_then(|entry| entry.sense)
                                 == Some(Sense::Cue(Cue::Article))
                         };
-                        lexicon
-                            .trigger(word)
-                            .is_some_and(|sense| matches!(sense, Sense::Number(_)) || is_article() || has_code())
+                        lexicon.trigger(word).is_some_and(|sense| {
+                            matches!(sense, Sense::Number(_) | Sense::Thing(Thing::Backup))
+                                || is_article()
+                                || has_code()
+                        })
                     },
                 )
         }

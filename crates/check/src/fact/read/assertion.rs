@@ -101,6 +101,12 @@ impl Reading<'_, '_> {
             _ if !label.roles.is_empty() => label.per.is_some() || self.caption.is_some() || self.is_about_jobs(),
             _ if label.is_limit() => matches!(label.per, Some(Per::User | Per::Account)) && !is_requested,
             Measure::Nodes => self.counts_nodes(),
+            // "Two nodes with two GPUs each" describes a job, unless it is an item in a list of hardware.
+            _ if !self.frame.is_list
+                && matches!(self.before, [count, _, with, ..] if count.is_figure() && with.is(Cue::With)) =>
+            {
+                false
+            }
             // "A node with one GPU" is a job's share of one.
             _ if self.figure.quantity.number == 1.0 && self.before.last().is_some_and(|last| last.is(Cue::With)) => {
                 false
@@ -140,7 +146,9 @@ impl Reading<'_, '_> {
     /// "Birch has ten nodes", "there are ten nodes", "ten nodes have", or "of the ten nodes".
     fn counts_nodes(&self) -> bool {
         let starts_sentence = self.at == 0
-            && self.after().is_some_and(|next| next.is(Cue::Has) || next.is(Cue::With) || next.is(Cue::Each));
+            && self.after().is_some_and(|next| {
+                next.is(Cue::Has) || next.is(Cue::Each) || (next.is(Cue::With) && self.frame.is_list)
+            });
         let is_owned = self.caption.is_some() || matches!(self.governor, Governor::Has(Per::All) | Governor::Exists);
         let is_whole =
             matches!(self.before, [.., of, the] if of.is(Cue::Of) && the.is(Cue::Article)) && !self.has(Thing::Job);

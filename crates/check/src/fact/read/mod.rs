@@ -138,7 +138,15 @@ pub(super) struct Setting<'a> {
 pub(super) fn statements<'a>(passage: &'a Passage, lexicon: &'a Lexicon) -> Vec<Statement<'a>> {
     let text = passage.text.text();
     match &passage.shape {
-        Shape::Table(grid) | Shape::Listing(grid) | Shape::Tabs(grid) => table::statements(text, grid, lexicon),
+        Shape::Table(grid) | Shape::Tabs(grid) => table::statements(text, grid, lexicon),
+        Shape::Listing(grid) => {
+            let mut rows = table::statements(text, grid, lexicon);
+            // A partition's figures are those of all its nodes, whichever of them the listing still shows.
+            for row in rows.iter_mut().filter(|row| row.own.iter().any(|mention| mention.is(NameKind::Partition))) {
+                row.own.retain(|mention| !matches!(mention, Mention::Hosts(_)));
+            }
+            rows
+        }
         Shape::Options(grid) => {
             let lead = passage.lead.as_deref().unwrap_or_default();
             let are_defaults =

@@ -83,7 +83,10 @@ pub(super) fn in_cell<'a>(cell: &[Token<'a>], heading: &Wording, is_first: bool)
         let is_name = is_list
             && !token.names(NameKind::Filesystem)
             && is_name_like(token.text)
-            && (!matches!(token.kind, Kind::Cue(_)) || !token.names.is_empty());
+            && !matches!(
+                token.kind,
+                Kind::Cue(Cue::Not | Cue::All | Cue::Total | Cue::Default | Cue::Link | Cue::About | Cue::And)
+            );
         let what = if token.kind == Kind::Hosts { Named::Hosts } else { named.filter(|_| is_name)? };
         let force = if is_first && what != Named::Hosts { Force::Plain } else { Force::Stated };
         Some(Naming { what, text: token.text, range: token.range(), force, is_known: !token.names.is_empty() })

@@ -82,8 +82,7 @@ fn is_meant(name: &Name, token: &Token, noun: Option<Thing>, stands_out: bool) -
             let is_called_so = matches!(noun, Some(Thing::Partition | Thing::Queue | Thing::Qos));
             let describes = token.kind == Kind::Word && noun.is_some_and(|noun| noun.is_node() || noun == Thing::Job);
             // The feature `gpu:b200` has the letters of the partition `gpu_b200`.
-            let is_spelt =
-                token.text.replace(' ', "_").replace('-', "_").eq_ignore_ascii_case(&name.key.replace('-', "_"));
+            let is_spelt = token.text.replace([' ', '-'], "_").eq_ignore_ascii_case(&name.key.replace('-', "_"));
             // "Small" in a table of anything else is only a word.
             let is_other_word = noun == Some(Thing::Other) && token.text != name.key;
             is_spelt && !is_other_word && ((is_word && (stands_out || is_called_so)) || describes)

@@ -66,7 +66,11 @@ pub(super) fn statements<'a>(text: &'a str, grid: &Grid, lexicon: &'a Lexicon) -
         }
         if row.len() > 1 && row[1..].iter().all(Vec::is_empty) {
             section = std::mem::take(&mut statement.own);
-        } else if !row.iter().any(|cell| cell.iter().any(|token| token.is(Cue::Past)) && cell.len() <= BRIEF) {
+        } else if !row
+            .iter()
+            .skip(usize::from(row[0].len() == 1))
+            .any(|cell| cell.iter().any(|token| token.is(Cue::Past)) && cell.len() <= BRIEF)
+        {
             statements.push(Statement { earlier: vec![section.clone()], ..statement });
         }
     }

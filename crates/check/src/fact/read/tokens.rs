@@ -119,7 +119,7 @@ impl<'a> Scanner<'a> {
         let is_cut_short =
             self.tokens.last().is_some_and(|last| matches!(last.kind, Kind::Cue(_)) && last.text.len() < 7);
         let next = rest.trim_start_matches([' ', EMPHASIS]);
-        rest.is_empty() || (rest.starts_with([' ', '\n']) && !(is_cut_short && !next.starts_with(char::is_uppercase)))
+        rest.is_empty() || (rest.starts_with([' ', '\n']) && (!is_cut_short || next.starts_with(char::is_uppercase)))
     }
 
     /// Reads a span of code, which is one token unless it is a figure, and gives the place after it.
@@ -130,7 +130,7 @@ impl<'a> Scanner<'a> {
         self.scan(end - value.unwrap_or(code).len()..end);
         let is_figure =
             matches!(&self.tokens[first..], [number, unit] if number.is_figure() && matches!(unit.kind, Kind::Unit(_)));
-        let is_one = matches!(&self.tokens[first..], [only] if only.range().end == end);
+        let is_one = matches!(&self.tokens[first..], [only] if only.range().end == end && (value.is_none() || !only.names.is_empty()));
         if !is_one && !is_figure {
             self.tokens.truncate(first);
             self.push(Kind::Word, range.start..end, &[]);
