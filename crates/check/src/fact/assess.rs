@@ -3,7 +3,7 @@
 use data::ClusterData;
 
 use super::Reader;
-use super::attribute::Measure;
+use super::attribute::{Measure, Per};
 use super::compare::{Case, Verdict};
 use super::doubts::{discount_other_cases, discount_strange_row};
 use super::existence;
@@ -91,7 +91,10 @@ impl<'a> Reader<'a> {
         };
         let (gpus, names_gpu) = layers.nearest(&[NameKind::Gpu]);
         let is_of_model = claim.label.measure().is_of_gpu_model();
-        if is_of_model && gpus.is_empty() && claim.label.measure() != Measure::GpuMemory {
+        if is_of_model
+            && gpus.is_empty()
+            && !(claim.label.measure() == Measure::GpuMemory && (claim.label.per == Some(Per::Gpu) || is_in_row))
+        {
             return None;
         }
         let clusters = self.clusters(&layers, setting, passage, false);
@@ -127,9 +130,10 @@ impl<'a> Reader<'a> {
         let is_stray = label.is_limit() && !label.measure().is_of_storage() && !is_of_queue && !stands_alone;
         // A record of pasted output is about the host or the partition that it names.
         let is_pasted = matches!(passage.shape, Shape::Listing(_));
-        let lacks_subject =
-            (claim.force == Force::Listed && !has_subject && label.per.is_none() && label.measure() != Measure::Nodes)
-                || (is_pasted && (claim.force != Force::Plain || !layers.has_own_subject()));
+        let lacks_subject = (claim.force == Force::Listed
+            && !layers.names_part(layers.all.len() - setting.titles.len().saturating_sub(1))
+            && label.roles.is_empty())
+            || (is_pasted && (claim.force != Force::Plain || !layers.has_own_subject()));
         let is_example = setting.is_example && !layers.names_part(layers.own) && claim.force != Force::General;
         let is_certain =
             claim.force == Force::Plain && has_subject && (cluster.is_some() || best == 0) && !setting.is_example;

@@ -79,7 +79,7 @@ cluster: [cluster, system, supercomputer, machine]
 driver: [driver, driver version]
 capability: [compute capability, compute capabilities]
 # Things that the database does not count, so that a figure of them claims nothing
-other: [core day, node day, task, rank, process, processes, worker, slot, instance, core complex, license, licence, die, chiplet, gcd, tile,
+other: [way, core day, node day, task, rank, process, processes, worker, slot, instance, core complex, license, licence, die, chiplet, gcd, tile,
   numa, numa node, numa region, numa domain, cache, channel, dimm, rack, cabinet, blade, chassis, port, link, switch, ethernet,
   infiniband, bandwidth, ghz, mhz, gbps, gbit, tflops, bit, byte, kb, kib, year, file size, core hour, cpu hour, gpu hour,
   node hour, head node, transfer node, visualization node, visualisation node, service node, array, step,

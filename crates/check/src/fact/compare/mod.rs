@@ -89,8 +89,12 @@ impl<'a> Case<'_, 'a> {
             );
         }
         let distance = |fact: &Known| (fact.value.amount / self.claim.quantity.amount()).ln().abs();
-        let is_exact = self.is_in_row && self.claim.label.is_exact();
-        let is_related = |fact: &Known| is_exact || !distance(fact).is_finite() || distance(fact) < UNRELATED.ln();
+        let is_exact = self.is_in_row && self.claim.label.is_exact() && self.claim.label.measure() != Measure::Space;
+        // Where nothing is purged, a sentence's age is that of something else, such as a closed account.
+        let is_related = |fact: &Known| match distance(fact).is_finite() {
+            true => is_exact || distance(fact) < UNRELATED.ln(),
+            false => is_exact || fact.attribute.1 != Measure::PurgeAge,
+        };
         let mut facts = Vec::from_iter(
             direct.into_iter().filter(|(fact, fit)| fit.is_none() && is_related(fact)).map(|(fact, _)| fact),
         );

@@ -61,10 +61,9 @@ impl Reading<'_, '_> {
     fn is_hedged(&self, measure: Measure) -> bool {
         let last = self.before.iter().rev().find(|token| !token.is(Cue::Article));
         let is_denied = || self.before.iter().rev().take(5).any(|token| token.is(Cue::Not));
-        let is_open = self
-            .tokens
-            .get(self.figure.unit_end)
-            .is_some_and(|next| next.kind == Kind::Sign('+') || next.is(Cue::About));
+        let is_open = self.tokens.get(self.figure.unit_end).is_some_and(|next| {
+            (next.kind == Kind::Sign('+') && next.at == self.figure.quantity.range.end) || next.is(Cue::About)
+        });
         // An age is told by "older than".
         let is_over = |last: &Token| last.is(Cue::Over) && measure != Measure::PurgeAge && !is_denied();
         is_open || last.is_some_and(|last| last.is(Cue::About) || is_over(last))
@@ -87,13 +86,22 @@ impl Reading<'_, '_> {
         let is_owned = self.caption.is_some() || matches!(self.governor, Governor::Has(_) | Governor::Exists);
         let is_requested = self.governor == Governor::Request;
         match label.measure() {
-            Measure::PurgeAge => label.roles != [Role::Minimum] || self.has(Thing::Files),
+            Measure::PurgeAge => {
+                // "90 days after the project ends" is no age of files.
+                let is_of_owner = self.after().is_some_and(|next| next.is(Cue::After))
+                    && self.tokens[self.figure.end..]
+                        .iter()
+                        .take(5)
+                        .any(|token| matches!(token.thing(), Some(Thing::User | Thing::Account)));
+                !is_of_owner && (label.roles != [Role::Minimum] || self.has(Thing::Files))
+            }
             Measure::Space | Measure::Files => {
                 (label.roles != [Role::Minimum])
                     && (!label.roles.is_empty()
                         || is_owned
                         || wording.things.contains(&Thing::Quota)
-                        || label.per.is_some())
+                        || label.per.is_some()
+                        || self.is_beside_filesystem())
             }
             measure if measure.is_of_gpu_model() || measure.is_version() => true,
             Measure::Time => !label.roles.is_empty() && self.is_about_jobs(),
@@ -129,7 +137,18 @@ impl Reading<'_, '_> {
         !self.is_cell
             && !label.is_limit()
             && label.per == Some(Per::Node)
-            && ((is_owned && is_of_each) || self.describes_node())
+            && ((is_owned && is_of_each && !self.before.iter().any(|token| token.is(Cue::With)))
+                || self.describes_node())
+    }
+
+    /// "`/home` (2 GB)", "250 GB of space"
+    fn is_beside_filesystem(&self) -> bool {
+        let is_labelled =
+            matches!(self.before, [.., name, open] if name.names(NameKind::Filesystem) && open.kind == Kind::Sign('('));
+        is_labelled
+            || (self.figure.wording.things == [Thing::Space]
+                && self.has(Thing::User)
+                && self.governor != Governor::Request)
     }
 
     /// Whether a limit is the scheduler's, and not that of a program or a project.
@@ -152,7 +171,10 @@ impl Reading<'_, '_> {
         let is_owned = self.caption.is_some() || matches!(self.governor, Governor::Has(Per::All) | Governor::Exists);
         let is_whole =
             matches!(self.before, [.., of, the] if of.is(Cue::Of) && the.is(Cue::Article)) && !self.has(Thing::Job);
-        self.figure.quantity.number > 1.0 && (starts_sentence || is_owned || is_whole)
+        // "50 gateway nodes" are of a kind that the database may well lack.
+        let is_strange =
+            self.figure.wording.has_unknown_words && !starts_sentence && !self.tokens[self.at + 1].is(Cue::Of);
+        self.figure.quantity.number > 1.0 && !is_strange && (starts_sentence || is_owned || is_whole)
     }
 
     /// Whether only some of the subject's nodes are meant: "eight large nodes", "nodes with 1 TB", "these nodes".

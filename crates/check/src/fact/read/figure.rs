@@ -73,7 +73,10 @@ impl Figure {
         while let Some(token) = tokens.get(at).filter(|_| at < self.unit_end + REACH) {
             at += 1;
             match token.kind {
-                Kind::Thing(thing) if !self.qualifies(thing, tokens.get(at), is_count) => {
+                Kind::Thing(thing)
+                    if !self.qualifies(thing, tokens.get(at), is_count)
+                        && !self.is_adjective(token, tokens.get(at)) =>
+                {
                     noun = Some((thing, at));
                     break;
                 }
@@ -148,6 +151,14 @@ impl Figure {
             Thing::Account | Thing::User | Thing::Cluster | Thing::Job => !is_count && next.is_some(),
             _ => next == Some(Thing::Other) && !thing.is_node(),
         }
+    }
+
+    /// Whether a singular after a larger number only describes what follows: "five node types", "2 GPU testing nodes".
+    fn is_adjective(&self, noun: &Token, next: Option<&Token>) -> bool {
+        let is_countable = matches!(noun.thing(), Some(Thing::Gpu | Thing::Cpu | Thing::Node));
+        let goes_on = next
+            .is_some_and(|next| matches!(next.kind, Kind::Word | Kind::Sign('-') | Kind::Cue(Cue::Kind | Cue::Adverb)));
+        is_countable && goes_on && self.dimension().is_none() && self.quantity.number > 1.0 && !noun.text.ends_with('s')
     }
 
     /// Whether it is the lower end of `1-6` or `20 to 64`.

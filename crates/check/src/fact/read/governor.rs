@@ -60,7 +60,14 @@ pub(super) fn governor(before: &[Token], they: Option<Per>) -> Governor {
         };
         // In "nodes have two processors with 20 cores each, and 384 GB", the list goes back to the nodes.
         match found {
-            Governor::Has(Per::Gpu | Per::Socket) if is_listed && inner.is_none() => inner = Some(found),
+            Governor::Has(Per::Gpu | Per::Socket)
+                if is_listed
+                    && inner.is_none()
+                    && token.is(Cue::With)
+                    && !before[..at].last().is_some_and(|last| last.is(Cue::Each)) =>
+            {
+                inner = Some(found)
+            }
             Governor::Has(_) => return found,
             _ => return inner.unwrap_or(found),
         }

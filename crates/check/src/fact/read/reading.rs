@@ -52,6 +52,9 @@ impl<'t, 'a> Reading<'t, 'a> {
             return None;
         }
         self.multiply(&mut label)?;
+        if self.is_of_something_else(&label) {
+            return None;
+        }
         if measure == Measure::Memory && !self.has(Thing::Memory) && self.frame.things.is_empty() {
             label.other_measures.push(Measure::LocalDisk);
         }
@@ -166,6 +169,20 @@ impl<'t, 'a> Reading<'t, 'a> {
         wording
     }
 
+    /// `19.5 TF` under "Tensor cores", `41-240` under "Cores", a CPU's own HBM, or "a grace period of two weeks".
+    fn is_of_something_else(&self, label: &Label) -> bool {
+        let (figure, measure) = (&self.figure, label.measure());
+        let is_bare = figure.dimension().is_none() && figure.wording.things.is_empty();
+        let is_upper_end = matches!(self.before, [.., lower, sign] if lower.is_figure() && is_range_sign(sign));
+        let is_count = figure.dimension().is_none() && !measure.is_version();
+        (is_count && figure.quantity.number.fract() > 0.0)
+            || (is_bare && self.after().is_some_and(Token::is_proper_name))
+            || (is_bare && is_upper_end && label.roles.is_empty() && measure == Measure::Cpus && label.per.is_none())
+            || (measure == Measure::GpuMemory && self.governor == Governor::Has(Per::Socket))
+            || (figure.wording.things.is_empty()
+                && matches!(self.before, [.., thing, of] if thing.thing() == Some(Thing::Other) && of.is(Cue::Of)))
+    }
+
     /// Whether a duration is the age at which files go.
     fn is_age(&self) -> bool {
         let is_since = |token: &Token| token.is(Cue::After) || token.is(Cue::Over);
@@ -240,6 +257,10 @@ impl<'t, 'a> Reading<'t, 'a> {
                     node.thing().is_some_and(Thing::is_node)
                         && !node.text.ends_with('s')
                         && !matches!(count.kind, Kind::Number(2.0.., _))
+                }
+                [.., the] if the.is(Cue::Article) => {
+                    self.figure.wording.per == Some(Per::Node)
+                        && self.tokens[self.figure.end..].iter().take(2).any(|next| next.is(Cue::Each))
                 }
                 [.., all] => self.figure.is_on_node && (all.is(Cue::All) || all.is(Cue::Exists)),
                 [] => false,

@@ -35,7 +35,8 @@ pub(super) fn statements<'a>(text: &'a str, grid: &Grid, lexicon: &'a Lexicon) -
     }
     let is_measure = |cell: &&Cell| {
         !cell.iter().any(Token::is_figure)
-            && Wording::of_heading(cell).is_measure()
+            && Some(Wording::of_heading(cell))
+                .is_some_and(|heading| heading.is_measure() && (!heading.has_unknown_words || cell.len() <= 3))
             && subject::mentions(cell, None).is_empty()
     };
     let across = rows[0].iter().skip(1).filter(is_measure).count();
@@ -129,6 +130,18 @@ fn read_row<'a>(row: &[Cell<'a>], columns: &[Column<'a>]) -> Statement<'a> {
             claim.column = Some(index);
         }
         statement.claims.extend(claims);
+    }
+    // A row that is headed "Total" or "Per node" says so of all its figures.
+    let key = Wording::of_heading(&row[0]);
+    if let Some(per @ (Per::All | Per::Node)) = key.per.filter(|_| key.things.is_empty() && !key.has_unknown_words) {
+        statement.claims.retain(|claim| {
+            per == Per::Node || matches!(claim.label.measure(), Measure::Nodes | Measure::Cpus | Measure::Gpus)
+        });
+        statement
+            .claims
+            .iter_mut()
+            .filter(|claim| !claim.label.is_limit())
+            .for_each(|claim| claim.label.per = Some(per));
     }
     // GPUs and hosts also say which nodes a row lists, from any cell, unless the row is a whole cluster's.
     if !subject::names_cluster(&row[0]) {
