@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
             force => force,
         };
         let claim = Claim { force, ..claim.clone() };
-        Some(Judged { claim, verdict, cluster, has_subject, is_certain })
+        Some(Judged { claim, verdict, cluster, has_one_cluster: clusters.len() == 1, has_subject, is_certain })
     }
 
     /// The clusters that the nearest words name, or a mark, or else the usual ones.

@@ -18,6 +18,8 @@ pub(super) struct Judged<'a> {
     pub(super) verdict: Verdict<'a>,
     /// The cluster that gave the verdict, if no other gave the same.
     pub(super) cluster: Option<&'a ClusterData>,
+    /// Whether it could be about no other cluster.
+    pub(super) has_one_cluster: bool,
     /// Whether its subject is named, in its own words or above them.
     pub(super) has_subject: bool,
     /// Whether nothing else can have been meant.

@@ -188,7 +188,8 @@ impl<'a> Reader<'a> {
 fn value_for(judged: &Judged, fact: &Known, passage: &Passage) -> Option<Value> {
     let (quantity, text, measure) = (&judged.claim.quantity, passage.text.text(), fact.attribute.1);
     let is_in_text = matches!(passage.shape, Shape::Paragraph | Shape::Item | Shape::Table(_));
-    let is_sure = judged.claim.force >= Force::Stated && judged.has_subject && quantity.times == 1.0;
+    let is_sure =
+        judged.claim.force >= Force::Stated && judged.has_subject && judged.has_one_cluster && quantity.times == 1.0;
     passage.text.exact_span(quantity.range.clone()).filter(|_| is_in_text && is_sure)?;
     Some(Value {
         cluster: judged.cluster?.name.clone(),

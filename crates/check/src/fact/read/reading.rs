@@ -175,7 +175,7 @@ impl<'t, 'a> Reading<'t, 'a> {
         let is_bare = figure.dimension().is_none() && figure.wording.things.is_empty();
         let is_upper_end = matches!(self.before, [.., lower, sign] if lower.is_figure() && is_range_sign(sign));
         let is_count = figure.dimension().is_none() && !measure.is_version();
-        (is_count && figure.quantity.number.fract() > 0.0)
+        (is_count && (figure.quantity.number.fract() > 0.0 || (figure.quantity.number == 0.0 && !label.is_limit())))
             || (is_bare && self.after().is_some_and(Token::is_proper_name))
             || (is_bare && is_upper_end && label.roles.is_empty() && measure == Measure::Cpus && label.per.is_none())
             || (measure == Measure::GpuMemory && self.governor == Governor::Has(Per::Socket))

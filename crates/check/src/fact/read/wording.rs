@@ -41,7 +41,7 @@ impl Wording {
     /// That of a column's heading, or of a label before a colon.
     pub(super) fn of_heading(tokens: &[Token]) -> Self {
         let mut wording = Self::default();
-        let mut things = Vec::new();
+        let (mut things, mut is_remark) = (Vec::new(), false);
         for (at, token) in tokens.iter().enumerate() {
             let before = || tokens[..at].iter().rev().find(|token| token.kind != Kind::Word && !token.is(Cue::Article));
             let follows_per = before().is_some_and(|before| {
@@ -52,6 +52,9 @@ impl Wording {
             });
             match token.kind {
                 Kind::Thing(thing) if follows_per && per_of(thing).is_some() => wording.per = per_of(thing),
+                // "Nodes (and their GPUs)" counts nodes.
+                Kind::Thing(_) if is_remark && things.iter().any(|thing| is_measurable(*thing)) => {}
+                Kind::Sign('(') => is_remark = true,
                 Kind::Thing(Thing::Other) => wording.is_foreign = true,
                 Kind::Thing(thing) => things.push(thing),
                 Kind::Unit(_) if follows_per => wording.is_foreign = true,
