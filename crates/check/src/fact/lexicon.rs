@@ -45,13 +45,16 @@ pub(super) struct Lexicon {
     paths: Vec<(String, Vec<Name>)>,
     /// The letters that the names of hosts start with.
     host_stems: FxHashSet<String>,
-    /// For each first letter, the lengths of the words that make a paragraph worth reading.
-    trigger_lengths: [u32; 32],
+    /// For each first two letters, the lengths of the words that make a paragraph worth reading.
+    trigger_lengths: Vec<u32>,
+    /// Whether the database describes any cluster.
+    pub(super) has_clusters: bool,
 }
 
 impl Lexicon {
     pub(super) fn new(own: &Vocabulary, database: &Database) -> Self {
-        let mut lexicon = Self::default();
+        let has_clusters = !database.clusters.is_empty();
+        let mut lexicon = Self { trigger_lengths: vec![0; 32 * 32], has_clusters, ..Self::default() };
         let senses = || BUILT_IN.vocabulary.0.iter().chain(&own.0);
         let phrases = || senses().flat_map(|(sense, phrases)| phrases.iter().map(move |phrase| (*sense, phrase)));
         for (sense, phrase) in phrases().filter(|(sense, _)| matches!(sense, Sense::Unit(_) | Sense::Thing(_))) {
@@ -107,8 +110,8 @@ impl Lexicon {
         if is_trigger(sense) {
             let word = phrase.to_lowercase();
             let word = word.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-            if let Some(first) = word.bytes().next() {
-                self.trigger_lengths[usize::from(first % 32)] |= 1 << (word.len() % 32);
+            if let [first, second, ..] = word.as_bytes() {
+                self.trigger_lengths[trigger_slot(*first, *second)] |= 1 << (word.len() % 32);
             }
         }
         self.entry(phrase).sense = Some(sense);
@@ -156,13 +159,14 @@ impl Lexicon {
 
     /// The meaning of a word that makes its paragraph worth reading. Most words are ruled out with no look-up.
     pub(super) fn trigger(&self, word: &str) -> Option<Sense> {
-        let lengths = self.trigger_lengths[usize::from(word.bytes().next()? % 32)];
-        if lengths & (1 << (word.len() % 32)) == 0 {
+        let word = word.trim_matches(|c: char| c.is_ascii_punctuation());
+        let (first, second) = (*word.as_bytes().first()?, *word.as_bytes().get(1)?);
+        // The number may be the start of "sixty-day".
+        let length = word.bytes().position(|byte| byte == b'-').unwrap_or(word.len());
+        if self.trigger_lengths[trigger_slot(first, second)] & (1 << (length % 32)) == 0 {
             return None;
         }
-        let entry =
-            self.get(word).or_else(|| word.starts_with(char::is_uppercase).then(|| self.get(&word.to_lowercase()))?);
-        entry?.sense.filter(|sense| is_trigger(*sense))
+        self.get(&word[..length].to_lowercase())?.sense.filter(|sense| is_trigger(*sense))
     }
 
     /// The file systems that a path or a variable lies in.
@@ -177,6 +181,11 @@ impl Lexicon {
         let stem = stem(word);
         stem.len() < word.len() && self.host_stems.contains(stem)
     }
+}
+
+/// The same for a capital as for a small letter.
+fn trigger_slot(first: u8, second: u8) -> usize {
+    usize::from(first % 32) * 32 + usize::from(second % 32)
 }
 
 fn is_trigger(sense: Sense) -> bool {

@@ -152,6 +152,11 @@ fields:
   HOSTNAMES: host list
   PartitionName: partition
   MaxTime: maximum time
+  MaxWall: maximum time
+  MaxJobsPU: maximum running jobs per user
+  MaxJobsPA: maximum running jobs per account
+  MaxSubmitPU: maximum submitted jobs per user
+  MaxSubmitPA: maximum submitted jobs per account
   DefaultTime: default time
   MaxNodes: maximum nodes per job
   TotalNodes: total nodes

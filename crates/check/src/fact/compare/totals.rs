@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use data::{ClusterData, Group};
 use rustc_hash::FxHashMap;
+use slurm::HostList;
 
 use super::{Candidates, Case, RARE};
 use crate::fact::attribute::{Bearing, Measure};
@@ -16,6 +17,14 @@ impl<'a> Case<'_, 'a> {
     /// The totals that a count may be: that of `groups`, and where it may count a part of them, those of their parts.
     pub(super) fn totals(self, cluster: &'a ClusterData, nodes: &Nodes, groups: &[usize]) -> Candidates<'a> {
         let measure = self.claim.label.measure();
+        // Hosts may be only a part of their group, so they are their own count.
+        let hosts =
+            nodes.by.iter().filter_map(|mention| if let Mention::Hosts(hosts) = mention { Some(hosts) } else { None });
+        if let Some(hosts) = Some(hosts.collect::<HostList>()).filter(|hosts| !hosts.is_empty()) {
+            let place = groups.first().and_then(|group| cluster.span_in(&cluster.groups[*group], "hosts"));
+            let count = Known { span: place, ..known::of_hosts(&hosts) };
+            return Vec::from_iter((measure == Measure::Nodes).then_some((Cow::Owned(count), Bearing::Direct)));
+        }
         let of = |indices: &[usize]| Vec::from_iter(indices.iter().map(|index| &cluster.groups[*index]));
         let (all, likely) = (of(&nodes.groups), of(groups));
         let (owner, path) = described(cluster, nodes, measure);

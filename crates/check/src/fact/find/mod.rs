@@ -1,6 +1,7 @@
 //! Walks a resolved page, and keeps the passages that may hold a claim.
 
 mod grid;
+mod sieve;
 mod words;
 
 use std::ops::Range;
@@ -13,13 +14,15 @@ use markdown::{ContainerKind, Document, Item, Marks, Node, is_inline};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use self::grid::OpenTable;
+use self::sieve::may_claim;
 use self::words::{push_piece, push_words, words_of};
 use super::lexicon::{Lexicon, NameKind};
 use super::listing;
 use super::passage::{Passage, Shape};
-use super::vocabulary::{Cue, Sense, Thing};
 use crate::example::Surroundings;
 
+/// A shorter end after a full stop may follow an abbreviation, such as "e.g.".
+const SHORTEST_LEAD: usize = 30;
 /// More columns or rows than any cell spans.
 const WIDEST_SPAN: usize = 64;
 
@@ -200,7 +203,15 @@ impl Walk<'_> {
 
 impl Lead {
     fn words(&mut self, document: &Document<'_>) -> Arc<str> {
-        Arc::clone(self.1.get_or_insert_with(|| words_of(&document.items[self.0.clone()], document.text).text().into()))
+        let words = || {
+            let all = words_of(&document.items[self.0.clone()], document.text);
+            // Only its last sentence is read.
+            let end = all.text().trim_end().len();
+            all.text()
+                [all.text()[..end].rfind(". ").filter(|stop| end - stop > SHORTEST_LEAD).map_or(0, |stop| stop + 2)..]
+                .into()
+        };
+        Arc::clone(self.1.get_or_insert_with(words))
     }
 }
 
@@ -218,36 +229,5 @@ fn tab_titles<'i, 'a>(items: &'i [Item<'a>]) -> impl Iterator<Item = &'i [Item<'
         let is_own =
             depth == 1 && matches!(&items[at].node, Node::Open(container) if container.kind == ContainerKind::Tab);
         items[at + 1..].split(|item| !is_own || matches!(item.node, Node::Body(_))).next().filter(|_| is_own)
-    })
-}
-
-/// Whether some text has a number, or may name a partition. This is all that most text costs.
-fn may_claim(items: &[Item<'_>], lexicon: &Lexicon) -> bool {
-    let codes = || items.iter().filter(|item| matches!(item.node, Node::Markdown(Event::Code(_))));
-    let (has_code, has_list) = (|| codes().next().is_some(), codes().nth(2).is_some());
-    items.iter().any(|item| match &item.node {
-        Node::Markdown(Event::Code(code)) => {
-            code.bytes().any(|byte| byte.is_ascii_digit()) || (has_list && lexicon.has_name(code, NameKind::Partition))
-        }
-        Node::Markdown(Event::Text(text)) => {
-            let mut before = ["", ""];
-            text.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_')
-                || text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).any(
-                    |word| {
-                        let [second_last, last] = std::mem::replace(&mut before, ["", word]);
-                        before[0] = last;
-                        let is_article = || {
-                            lexicon.get(&second_last.to_lowercase()).and_then(|entry| entry.sense)
-                                == Some(Sense::Cue(Cue::Article))
-                        };
-                        lexicon.trigger(word).is_some_and(|sense| {
-                            matches!(sense, Sense::Number(_) | Sense::Thing(Thing::Backup))
-                                || is_article()
-                                || has_code()
-                        })
-                    },
-                )
-        }
-        _ => false,
     })
 }

@@ -2,7 +2,7 @@
 
 use data::schema::GpuModel;
 use data::{ClusterData, Gpu, Group};
-use slurm::{Count, Size};
+use slurm::{Count, HostList, Size};
 
 use super::{Known, Value};
 use crate::fact::attribute::Measure::{self, *};
@@ -142,4 +142,9 @@ pub(in crate::fact) fn total(cluster: &ClusterData, groups: &[&Group], measure: 
         ..fact(measure, Per::All, Count(count).into(), owner)
     };
     counts.into_iter().flatten().map(known).collect()
+}
+
+/// How many nodes some hosts are.
+pub(in crate::fact) fn of_hosts(hosts: &HostList) -> Known {
+    fact(Nodes, Per::All, Count(hosts.len() as u64).into(), &format!("`{hosts}`"))
 }

@@ -11,7 +11,7 @@ use data::ClusterData;
 use data::schema::entries;
 use slurm::{Count, Duration, Size};
 
-pub(super) use self::hardware::{of_model, total};
+pub(super) use self::hardware::{of_hosts, of_model, total};
 use super::attribute::Attribute;
 
 /// One fact.

@@ -48,7 +48,7 @@ impl Reading<'_, '_> {
     /// Whether no verb and few other words come before the figure.
     pub(super) fn is_terse(&self) -> bool {
         let is_verb = |token: &Token| {
-            matches!(token.kind, Kind::Cue(Cue::Request | Cue::Suppose | Cue::Is | Cue::Link | Cue::Not))
+            matches!(token.kind, Kind::Cue(Cue::Request | Cue::Suppose | Cue::Is | Cue::Exists | Cue::Link | Cue::Not))
         };
         let is_unknown = |token: &&Token| {
             token.kind == Kind::Word && token.names.is_empty() && token.text.starts_with(char::is_lowercase)

@@ -178,6 +178,8 @@ impl Figure {
                 })
             };
             match token.kind {
+                // The `/` of a later `3200MT/s` is not this figure's.
+                Kind::Sign('/') if at > self.end + 1 => return,
                 Kind::Cue(Cue::Per | Cue::Each) | Kind::Sign('/')
                     if !tokens.get(at).is_some_and(|next| next.is_figure() || next.is(Cue::Not)) =>
                 {

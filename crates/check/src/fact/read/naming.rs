@@ -44,12 +44,12 @@ pub(super) fn in_sentence<'a>(tokens: &[Token<'a>]) -> Vec<Naming<'a>> {
                 true => (Named::DefaultModule, true),
                 false => (Named::Module, false),
             },
-            Kind::Word | Kind::Thing(_) if is_name_like(token.text) => {
+            Kind::Word | Kind::Thing(_) if token.is_code || !token.names.is_empty() || subject::is_coined(token) => {
                 let is_known = token.is_marked && token.names(NameKind::Partition);
                 let by_company = || (is_known || is_among_partitions(tokens, at)).then_some(Named::Queue);
                 let is_other_name = token.names(NameKind::Filesystem) || token.names(NameKind::Gpu);
                 (
-                    noun_of(tokens, at).and_then(Named::by).or_else(by_company)?,
+                    noun_of(tokens, at).and_then(Named::by).or_else(by_company).filter(|_| is_name_like(token.text))?,
                     (token.is_code || subject::is_coined(token)) && !is_other_name,
                 )
             }
@@ -81,6 +81,7 @@ pub(super) fn in_cell<'a>(cell: &[Token<'a>], heading: &Wording, is_first: bool)
         cell.windows(2).all(|pair| !is_word(&pair[0]) || !is_word(&pair[1]) || pair.iter().all(|token| token.is_code));
     let naming = |token: &Token<'a>| {
         let is_name = is_list
+            && named.is_some()
             && !token.names(NameKind::Filesystem)
             && is_name_like(token.text)
             && !matches!(

@@ -9,7 +9,7 @@ use super::{Claim, Force, Statement, naming, sentence};
 use crate::fact::attribute::{Measure, Per};
 use crate::fact::lexicon::{Lexicon, NameKind};
 use crate::fact::passage::Grid;
-use crate::fact::vocabulary::{Cue, Thing};
+use crate::fact::vocabulary::{BUILT_IN, Cue, Thing};
 
 /// The most tokens of a cell that is a name or two, and no remark.
 const BRIEF: usize = 8;
@@ -21,8 +21,38 @@ type Cell<'a> = Vec<Token<'a>>;
 
 struct Column<'a> {
     wording: Wording,
+    /// The headings of a cell's two figures, under "Default/Max" or "Sockets / Cores".
+    halves: Option<[Wording; 2]>,
     /// What its heading names, where each column is for another partition or cluster.
     mentions: Mentions<'a>,
+}
+
+impl<'a> Column<'a> {
+    fn under(heading: &Cell<'a>, lexicon: &'a Lexicon) -> Self {
+        // Slurm's own name for a field, such as `MaxWall`, stands for some words.
+        let field = heading
+            .first()
+            .filter(|name| heading.len() == 1 && name.kind == Kind::Word)
+            .and_then(|name| BUILT_IN.fields.get(name.text));
+        let words = field.map(|words| tokens::split(words, 0..words.len(), lexicon));
+        let heading = words.as_ref().unwrap_or(heading);
+        let wording = Wording::of_heading(heading);
+        let halves = match heading.split(|token| token.kind == Kind::Sign('/')).collect::<Vec<_>>()[..] {
+            [first, second]
+                if second.first().is_some_and(|start| {
+                    start.is(Cue::Count) || (start.thing().is_some() && start.text.ends_with('s'))
+                }) =>
+            {
+                Some([first, second].map(Wording::of_heading)).filter(|halves| halves.iter().all(Wording::is_measure))
+            }
+            _ => None,
+        };
+        let by_role = || {
+            (wording.roles.len() == 2 || wording.things.contains(&Thing::Job))
+                .then(|| [0, 1].map(|index| half_of(&wording, index)))
+        };
+        Self { halves: halves.or_else(by_role), wording, mentions: subject::mentions(heading, None) }
+    }
 }
 
 pub(super) fn statements<'a>(text: &'a str, grid: &Grid, lexicon: &'a Lexicon) -> Vec<Statement<'a>> {
@@ -44,11 +74,7 @@ pub(super) fn statements<'a>(text: &'a str, grid: &Grid, lexicon: &'a Lexicon) -
     if down > across {
         rows = turned(rows);
     }
-    let mut columns = Vec::from_iter(
-        rows[0]
-            .iter()
-            .map(|cell| Column { wording: Wording::of_heading(cell), mentions: subject::mentions(cell, None) }),
-    );
+    let mut columns = Vec::from_iter(rows[0].iter().map(|cell| Column::under(cell, lexicon)));
     let mut statements: Vec<Statement> = Vec::new();
     // The subject of a row whose first cell is empty, and what a row with no other cells says of those below.
     let (mut above, mut section) = (Mentions::new(), Mentions::new());
@@ -124,7 +150,7 @@ fn read_row<'a>(row: &[Cell<'a>], columns: &[Column<'a>]) -> Statement<'a> {
             statement.own.extend(names);
         }
         statement.namings.extend(naming::in_cell(cell, wording, index == 0));
-        let mut claims = claims_in(cell, wording);
+        let mut claims = claims_in(cell, column);
         for claim in &mut claims {
             claim.near.extend(column.mentions.iter().cloned());
             claim.column = Some(index);
@@ -165,14 +191,18 @@ fn names_in<'a>(cell: &Cell<'a>, column: &Column) -> Mentions<'a> {
     subject::mentions(cell, Some(thing).filter(|_| cell.len() <= LONGEST_NAMES))
 }
 
-fn claims_in<'a>(cell: &Cell<'a>, heading: &Wording) -> Vec<Claim<'a>> {
+fn claims_in<'a>(cell: &Cell<'a>, column: &Column) -> Vec<Claim<'a>> {
+    let heading = &column.wording;
     if let [word] = &cell[..]
         && let Some(claim) = yes_or_no(word, heading)
     {
         return vec![claim];
     }
     let is_of_figures = heading.is_measure() || (!heading.roles.is_empty() && !heading.is_of_names);
-    let parts = Vec::from_iter(cell.split(|token| token.kind == Kind::Sign('/')));
+    let parts =
+        Vec::from_iter(cell.split(|token| {
+            token.kind == Kind::Sign('/') || (token.kind == Kind::Sign('-') && heading.roles.len() == 2)
+        }));
     let is_pair = parts.len() == 2 && parts.iter().all(|part| part.first().is_some_and(Token::is_figure));
     // Under "Cores, threads", the second line is the threads.
     let cell = if heading.things.contains(&Thing::Thread) && is_of_figures {
@@ -181,10 +211,8 @@ fn claims_in<'a>(cell: &Cell<'a>, heading: &Wording) -> Vec<Claim<'a>> {
         cell
     };
     let mut claims = Vec::new();
-    if is_pair && is_of_figures && (heading.roles.len() == 2 || heading.things.contains(&Thing::Job)) {
-        for (index, part) in parts.into_iter().enumerate() {
-            claims.extend(sentence::claims(part, &half_of(heading, index), true));
-        }
+    if let Some(halves) = column.halves.as_ref().filter(|_| is_pair) {
+        claims.extend(parts.into_iter().zip(halves).flat_map(|(part, half)| sentence::claims(part, half, true)));
     } else {
         for part in sentence::split(cell).filter(|part| (is_of_figures && part.len() <= 3) || !sentence::is_dated(part))
         {
