@@ -122,3 +122,32 @@ fn a_meaning_that_the_vocabulary_lacks_is_named() {
         TestBook::new().page("Text").file("book.toml", "[book]\ntitle = \"T\"\n[vocabulary]\nmaximun = [\"x\"]\n");
     assert_contains(&book.run(&["check"]).expect(1).stdout, "did you mean `maximum`?");
 }
+
+#[test]
+fn no_jumble_of_figures_and_names_stops_the_reader_or_changes_under_adopt() {
+    const PIECES: &str = "4 48 1,5 2 000 0.5 1e9 99999999999999999999 2-00:00:00 1:2:3:4 12.4.1 four one x × - – / : , . ( ) \
+        ` ** <br> &nbsp; &amp; é ½ 日 GB hours days cores GPUs nodes memory files quota purged backed up per each user has \
+        with is to of maximum default partition `batch` gengpu A100 H100 scratch /home/$USER gpu[101-103] c[ Larch cuda/12.4 | | |";
+    let (pieces, mut random) = (Vec::from_iter(PIECES.split(' ')), fastrand::Rng::with_seed(16));
+    let mut line = || {
+        let words = (0..random.usize(1..24))
+            .map(|_| [pieces[random.usize(..pieces.len())], ["", " ", " "][random.usize(..3)]].concat());
+        words.collect::<String>()
+    };
+    let block = |_| {
+        format!(
+            "{}\n\n- {}\n\n| Partition | {} |\n|---|---|\n| {} |\n\n## {}\n\n",
+            line(),
+            line(),
+            line().replace('|', ""),
+            line(),
+            line()
+        )
+    };
+    let book = with_cluster(TestBook::new()).page(&(0..600).map(block).collect::<String>());
+    book.write("book.toml", "[book]\ntitle = \"T\"\n[rules]\n\"markup/*\" = \"off\"\n\"link/*\" = \"off\"\n\"fact/*\" = \"warning\"\n\"module/*\" = \"off\"\n\"shell/*\" = \"off\"\n\"slurm/*\" = \"off\"\n");
+    assert!(book.findings().iter().any(|finding| finding.starts_with("fact/")));
+    let before = book.html();
+    book.run(&["adopt", "--write"]).expect(0);
+    assert_eq!(book.html(), before);
+}

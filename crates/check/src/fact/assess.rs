@@ -14,6 +14,9 @@ use super::read::{self, Claim, Force, Mentions, Named, Setting, Statement};
 use super::scope::Layers;
 use crate::example::Clue;
 
+/// A sentence or a row with more figures than this is raw data. Each of them would be held against all the others.
+const MOST_CLAIMS: usize = 48;
+
 impl<'a> Reader<'a> {
     /// With `least` above [`Force::Mentioned`], looser claims are not judged at all.
     pub(super) fn assess(self, passage: &'a Passage, least: Force) -> Assessment<'a> {
@@ -22,7 +25,7 @@ impl<'a> Reader<'a> {
             statement.claims.iter().any(|claim| claim.force >= least)
                 || statement.namings.iter().any(|naming| naming.force >= least)
         };
-        statements.retain(counts);
+        statements.retain(|statement| statement.claims.len() <= MOST_CLAIMS && counts(statement));
         let mut assessment = Assessment::default();
         let setting = if statements.is_empty() { return assessment } else { read::setting(passage, self.lexicon()) };
         if setting.is_void {

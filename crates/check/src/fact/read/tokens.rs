@@ -8,6 +8,8 @@ use crate::fact::lexicon::{Entry, Lexicon, Name, NameKind, push_lowercase};
 use crate::fact::passage::{CODE, EMPHASIS};
 use crate::fact::vocabulary::{Cue, Sense, Thing, Unit};
 
+/// More bytes than any name or list of hosts has. Each word looks no further ahead.
+const LONGEST_WORD: usize = 512;
 /// The options whose value names a claim's subject.
 const NAMING_OPTIONS: [&str; 6] = ["--partition=", "--partition ", "-p ", "--qos=", "--qos ", "-q "];
 
@@ -146,7 +148,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn word(&mut self, at: usize, end: usize) -> usize {
-        let rest = &self.text[at..end];
+        let rest = &self.text[at..self.text.floor_char_boundary(end.min(at + LONGEST_WORD))];
         let whole = &rest[..name_length(rest)];
         let phrase = self.phrase(rest).filter(|(length, entry)| *length >= whole.len() || entry.sense.is_some());
         let is_name = phrase.is_some_and(|(_, entry)| !entry.names.is_empty());

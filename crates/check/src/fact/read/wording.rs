@@ -7,6 +7,8 @@ use super::tokens::{Kind, Token};
 use crate::fact::attribute::{Label, Measure, Per, Role};
 use crate::fact::vocabulary::{Cue, Thing, Unit};
 
+/// The most tokens of a heading that are read.
+const LONGEST_HEADING: usize = 64;
 /// More memory than any one GPU has, in bytes.
 const MOST_GPU_MEMORY: f64 = 300.0 * (1u64 << 30) as f64;
 /// More cores than any CPU has, and fewer than any GPU has.
@@ -42,7 +44,7 @@ impl Wording {
     pub(super) fn of_heading(tokens: &[Token]) -> Self {
         let mut wording = Self::default();
         let (mut things, mut is_remark) = (Vec::new(), false);
-        for (at, token) in tokens.iter().enumerate() {
+        for (at, token) in tokens.iter().enumerate().take(LONGEST_HEADING) {
             let before = || tokens[..at].iter().rev().find(|token| token.kind != Kind::Word && !token.is(Cue::Article));
             let follows_per = before().is_some_and(|before| {
                 before.is(Cue::Per)
