@@ -1,12 +1,23 @@
 // Follows a cluster's snapshot of what is free, and gives its figures out only while they are known to be current.
 /* global all, counted, siteUrl */
-/* exported followSnapshot, freeOf */
+/* exported followSnapshot, freeOf, waitsFor, waitInWords, waitsInWords */
 
 /**
  * @typedef {{ free: number, busy: number, unavailable: number }} Counts
- * @typedef {{ nodes: Counts, gpus: Counts }} Pool
+ * @typedef {{ jobs: number, gpus: number }} Pending
+ * @typedef {[number, number | null]} Size the fewest and the most GPUs in a job; null for no upper end
+ * @typedef {{ jobs: number, median: number, p90: number, gpus?: Size }} Waits in seconds, over the last week
+ * @typedef {Waits & { sizes?: (Waits & { gpus: Size })[] }} WaitsBySize
+ * @typedef {{ nodes: Counts, gpus: Counts, pending?: Pending, waits?: WaitsBySize }} Pool
  * @typedef {Pool & { gpu_types: Record<string, Pool> }} Usage
- * @typedef {{ format: 1, cluster: string, taken: number, total: Usage, partitions: Record<string, Usage> }} Snapshot
+ * @typedef {{ start: number, end: number, partitions: string[] }} Maintenance it stops every node of `partitions`
+ * @typedef {object} Snapshot
+ * @property {1} format
+ * @property {string} cluster
+ * @property {number} taken
+ * @property {Usage} total
+ * @property {Record<string, Usage>} partitions
+ * @property {Maintenance[]} [maintenance] under way or to come, the soonest first
  * @typedef {{ url: string | null, staleAfter: number, names: string[] }} Source
  * @typedef {{ snapshot: Snapshot, serverTime: number, deviceTime: number, uptime: number }} Fetched
  * @typedef {(reading: Reading) => void} Listener
@@ -29,6 +40,44 @@ const followed = new Map();
 /** @param {Counts} counts */
 function freeOf({ free, busy, unavailable }) {
   return `${free.toLocaleString("en")} of ${(free + busy + unavailable).toLocaleString("en")}`;
+}
+
+/**
+ * The past waits of the jobs that are most like a request: those of its size, or else, with no `gpus`, those of any size.
+ * @param {Snapshot} snapshot
+ * @param {string} partition
+ * @param {string | null | undefined} type of GPU, if it is known
+ * @param {number} gpus in the whole job
+ * @returns {Waits | undefined}
+ */
+function waitsFor({ partitions }, partition, type, gpus) {
+  const usage = partitions[partition];
+  const waits = (type && gpus > 0 ? usage?.gpu_types?.[type] : usage)?.waits;
+  return waits?.sizes?.find(({ gpus: [fewest, most] }) => fewest <= gpus && gpus <= (most ?? gpus)) ?? waits;
+}
+
+/**
+ * A wait, rounded up, so that "within" it stays true.
+ * @param {number} seconds
+ */
+function waitInWords(seconds) {
+  const [minutes, hours, days] = [60, 3600, 86400].map((unit) => Math.max(1, Math.ceil(seconds / unit)));
+  return minutes < 120 ? counted(minutes, "minute") : hours < 72 ? counted(hours, "hour") : counted(days, "day");
+}
+
+/** @param {Size} size */
+function sizeInWords([fewest, most]) {
+  if (most === null) return `${fewest} or more GPUs`;
+  return most === 0 ? "no GPU" : fewest === most ? counted(most, "GPU") : `${fewest} to ${most} GPUs`;
+}
+
+/**
+ * A sentence that tells past waits as history, and not as a forecast.
+ * @param {Waits} waits
+ */
+function waitsInWords({ jobs, median, p90, gpus }) {
+  const which = `${counted(jobs, "job")} ${gpus ? `with ${sizeInWords(gpus)}` : "of all sizes"}`;
+  return `In the last week, half of ${which} started within ${waitInWords(median)}, and 9 in 10 within ${waitInWords(p90)}.`;
 }
 
 /**
