@@ -38,6 +38,21 @@ fn an_idle_cluster_counts_each_node_once_from_every_source() {
 }
 
 #[test]
+fn variants_of_one_type_are_counted_apart_and_by_node() {
+    let book = TestBook::bare().copy("tests/lab/clusters/birch/24.11/text", "dumps");
+    change(&book, NODES, "=gpu2001", &[("=IDLE", "=MIXED"), ("AllocTRES=", "AllocTRES=cpu=1,gres/gpu=3")]);
+    let variants = &snapshot(&book, "dumps")["partitions"]["gengpu"]["variants"];
+    assert_eq!(
+        variants["a100"],
+        json!([
+            {"features": ["gen10", "pcie"], "gpus": counts(6, 0, 0), "nodes_by_free": {"2": 3}},
+            {"features": ["gen12", "sxm"], "gpus": counts(9, 3, 0), "nodes_by_free": {"1": 1, "4": 2}},
+        ])
+    );
+    assert_eq!(variants["h100"], json!([{"features": [], "gpus": counts(8, 0, 0), "nodes_by_free": {"4": 2}}]));
+}
+
+#[test]
 fn the_snapshots_folder_is_made_if_it_is_missing() {
     let (folder, from) = (TestBook::bare(), lab("birch/24.11/text"));
     folder.run(&["status", "--cluster", "birch", "--from", &from, "--out", "www/status/birch.json"]).expect(0);

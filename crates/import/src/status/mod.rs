@@ -2,6 +2,7 @@
 
 mod gpus;
 mod node;
+mod variants;
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
@@ -14,6 +15,7 @@ use serde::Serialize;
 use slurm::{HostList, PartitionState};
 
 use self::node::Node;
+use self::variants::Variants;
 use crate::Log;
 use crate::scheduler::record::{Form, Kind};
 use crate::scheduler::{self, Records};
@@ -40,6 +42,9 @@ pub struct Usage {
     #[serde(flatten)]
     pub all: Pool,
     gpu_types: BTreeMap<String, Pool>,
+    /// By GPU type.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    variants: BTreeMap<String, Variants>,
 }
 
 /// Some nodes, and their GPUs.
@@ -85,6 +90,7 @@ impl Usage {
             let pool = self.gpu_types.entry(kind.clone()).or_default();
             pool.nodes += own;
             pool.gpus += split(*count, *busy);
+            self.variants.entry(kind.clone()).or_default().add(&node.features, split(*count, *busy));
         }
         self.all.gpus += split(node.gpus.count, node.gpus.busy);
     }

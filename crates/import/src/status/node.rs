@@ -1,9 +1,11 @@
 //! What one node is doing.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::gpus::GpuUse;
-use crate::scheduler::record::Record;
+use crate::scheduler::record::{Record, words};
 
 /// The starts of the states and flags in which a node takes no ordinary job.
 const OUT_OF_USE: [&str; 14] = [
@@ -31,6 +33,7 @@ pub(super) struct Node {
     /// It has no CPU or no memory left, or one user holds it, so that its idle GPUs cannot be had.
     pub(super) is_full: bool,
     pub(super) gpus: GpuUse,
+    pub(super) features: BTreeSet<String>,
 }
 
 impl Node {
@@ -56,6 +59,7 @@ impl Node {
                 || is_used_up("AllocMem", usable_memory)?
                 || (is_in_use && !record.text("Owner").is_empty()),
             gpus: GpuUse::of(record, is_in_use)?,
+            features: words(record.text("AvailableFeatures")).into_iter().collect(),
         })
     }
 }
