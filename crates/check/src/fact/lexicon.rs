@@ -1,5 +1,7 @@
 //! Every phrase that means something in one book: the vocabulary, and the names in its database and in the catalogue.
 
+use std::ops::Range;
+
 use data::catalogue::Catalogue;
 use data::schema::{entries, items};
 use data::{ClusterData, Database};
@@ -45,8 +47,8 @@ pub(super) struct Lexicon {
     paths: Vec<(String, Vec<Name>)>,
     /// The letters that the names of hosts start with.
     host_stems: FxHashSet<String>,
-    /// For each first two letters, the lengths of the words that make a paragraph worth reading.
-    trigger_lengths: Vec<u32>,
+    /// For any three letters, whether they start a word that makes its paragraph worth reading.
+    trigger_starts: Vec<bool>,
     /// Whether the database describes any cluster.
     pub(super) has_clusters: bool,
 }
@@ -54,7 +56,7 @@ pub(super) struct Lexicon {
 impl Lexicon {
     pub(super) fn new(own: &Vocabulary, database: &Database) -> Self {
         let has_clusters = !database.clusters.is_empty();
-        let mut lexicon = Self { trigger_lengths: vec![0; 32 * 32], has_clusters, ..Self::default() };
+        let mut lexicon = Self { trigger_starts: vec![false; 32 * 32 * 32], has_clusters, ..Self::default() };
         let senses = || BUILT_IN.vocabulary.0.iter().chain(&own.0);
         let phrases = || senses().flat_map(|(sense, phrases)| phrases.iter().map(move |phrase| (*sense, phrase)));
         for (sense, phrase) in phrases().filter(|(sense, _)| matches!(sense, Sense::Unit(_) | Sense::Thing(_))) {
@@ -108,11 +110,8 @@ impl Lexicon {
 
     fn add_sense(&mut self, phrase: &str, sense: Sense) {
         if is_trigger(sense) {
-            let word = phrase.to_lowercase();
-            let word = word.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-            if let [first, second, ..] = word.as_bytes() {
-                self.trigger_lengths[trigger_slot(*first, *second)] |= 1 << (word.len() % 32);
-            }
+            // A space follows a shorter word.
+            self.trigger_starts[trigger_slot(format!("{phrase}  ").as_bytes())] = true;
         }
         self.entry(phrase).sense = Some(sense);
     }
@@ -157,16 +156,17 @@ impl Lexicon {
         is_name(text) || (kind == NameKind::Cluster && text.split(|c: char| !c.is_alphanumeric()).any(is_name))
     }
 
-    /// The meaning of a word that makes its paragraph worth reading. Most words are ruled out with no look-up.
-    pub(super) fn trigger(&self, word: &str) -> Option<Sense> {
-        let word = word.trim_matches(|c: char| c.is_ascii_punctuation());
-        let (first, second) = (*word.as_bytes().first()?, *word.as_bytes().get(1)?);
-        // The number may be the start of "sixty-day".
-        let length = word.bytes().position(|byte| byte == b'-').unwrap_or(word.len());
-        if self.trigger_lengths[trigger_slot(first, second)] & (1 << (length % 32)) == 0 {
-            return None;
-        }
-        self.get(&word[..length].to_lowercase())?.sense.filter(|sense| is_trigger(*sense))
+    /// The words of a text that make it worth reading, with their meanings. Most are ruled out with no look-up.
+    pub(super) fn triggers<'t>(&'t self, text: &'t str) -> impl Iterator<Item = (Range<usize>, Sense)> + 't {
+        // With `&`, the one branch for each byte is almost never taken.
+        let may_start = |run: &[u8]| (run[0] < b'0') & self.trigger_starts[trigger_slot(&run[1..])];
+        let later = text.as_bytes().windows(4).enumerate().filter(move |(_, run)| may_start(run)).map(|(at, _)| at + 1);
+        let first = text.as_bytes().get(..3).filter(|run| self.trigger_starts[trigger_slot(run)]).map(|_| 0);
+        first.into_iter().chain(later).filter_map(|at| {
+            let word = text[at..].split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+            let sense = self.get(&word.to_lowercase())?.sense.filter(|sense| is_trigger(*sense))?;
+            Some((at..at + word.len(), sense))
+        })
     }
 
     /// The file systems that a path or a variable lies in.
@@ -184,8 +184,8 @@ impl Lexicon {
 }
 
 /// The same for a capital as for a small letter.
-fn trigger_slot(first: u8, second: u8) -> usize {
-    usize::from(first % 32) * 32 + usize::from(second % 32)
+fn trigger_slot(start: &[u8]) -> usize {
+    start[..3].iter().fold(0, |slot, byte| slot * 32 + usize::from(byte % 32))
 }
 
 fn is_trigger(sense: Sense) -> bool {

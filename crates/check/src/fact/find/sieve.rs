@@ -38,13 +38,12 @@ fn has_trigger(text: &str, [follows_code, precedes_code]: [bool; 2], lexicon: &L
     let word_in =
         |word: Option<&'_ str>| word.map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation()).to_lowercase());
     let sense_of = |word: Option<&str>| lexicon.get(&word_in(word)?)?.sense;
-    let (mut words, mut previous) = (text.split_ascii_whitespace().peekable(), None);
-    while let Some(word) = words.next() {
-        let (before, after) = (previous.replace(word), words.peek().copied());
-        let found = match lexicon.trigger(word) {
-            None => false,
+    lexicon.triggers(text).any(|(word, sense)| {
+        let before = text[..word.start].split_ascii_whitespace().next_back();
+        let after = text[word.end..].trim_start_matches('-').split_ascii_whitespace().next();
+        match sense {
             // "One" is more often a pronoun.
-            Some(Sense::Number(1.0)) => match sense_of(after) {
+            Sense::Number(1.0) => match sense_of(after) {
                 Some(Sense::Unit(_)) => true,
                 Some(Sense::Thing(_)) => matches!(
                     sense_of(before),
@@ -52,15 +51,11 @@ fn has_trigger(text: &str, [follows_code, precedes_code]: [bool; 2], lexicon: &L
                 ),
                 _ => false,
             },
-            Some(Sense::Thing(Thing::Partition | Thing::Queue | Thing::Qos)) => {
+            Sense::Thing(Thing::Partition | Thing::Queue | Thing::Qos) => {
                 let is_name = |word: &str| word.contains('_') || lexicon.has_name(word, NameKind::Partition);
                 before.map_or(follows_code, is_name) || after.map_or(precedes_code, |word| word.contains('_'))
             }
-            Some(_) => true,
-        };
-        if found {
-            return true;
+            _ => true,
         }
-    }
-    false
+    })
 }
