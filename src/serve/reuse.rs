@@ -31,7 +31,7 @@ impl BookChange {
             self.data = true;
         } else if by_name || ["themes", "components"].iter().any(|folder| is_below(path, folder)) {
             self.other = true;
-        } else if is_below(path, &book.routes.folder) {
+        } else if book.routes.is_content(path) {
             let is_page = matches!(book.routes.at_source(path), Some(Target::Page(_)));
             self.routes |= !is_page || changes.came_or_went.contains(path);
         } else {

@@ -46,6 +46,7 @@ mod manual;
 mod markdown;
 mod marks;
 mod mkdocs;
+mod mkdocs_parts;
 mod module_systems;
 mod news;
 mod old_kernel;

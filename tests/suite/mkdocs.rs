@@ -10,7 +10,7 @@ pub(crate) fn site(settings: &str, home: &str) -> TestBook {
 }
 
 /// The titles in the home page's sidebar, with brackets round what is nested.
-fn sidebar(book: &TestBook) -> String {
+pub(crate) fn sidebar(book: &TestBook) -> String {
     book.run(&["build"]).expect(0);
     let page = book.read("book/index.html");
     let html = page.split_once("id=\"gb-sidebar\"").unwrap().1.split_once("</nav>").unwrap().0;
@@ -80,7 +80,7 @@ fn faults_in_the_settings_have_their_lines() {
 #[test]
 fn what_is_ignored_is_listed_once() {
     let settings = "theme:\n  custom_dir: overrides\nplugins: [search, glightbox, {rss: {enabled: false}}]\nhooks: [h.py]\n\
-        markdown_extensions: [admonition, pymdownx.critic]\nextra_css: [own.css]\n\
+        markdown_extensions: [admonition, wikilinks]\nextra_css: [own.css]\n\
         extra_javascript: [own.js, 'https://cdn.example.org/a.js', 'https://cdn.example.org/mathjax.js']\n";
     let book =
         site(settings, "![logo](logo.svg)").file("docs/own.css", "").file("docs/own.js", "").file("docs/a.md", "");
@@ -88,7 +88,7 @@ fn what_is_ignored_is_listed_once() {
     let [notice] = &book.diagnostics()[..] else { panic!("{:?}", book.findings()) };
     assert_eq!(
         notice["message"],
-        "gresbook ignores plug-ins `glightbox`; hooks `h.py`; Markdown extensions `pymdownx.critic`; the theme's \
+        "gresbook ignores plug-ins `glightbox`; hooks `h.py`; Markdown extensions `wikilinks`; the theme's \
          templates in `overrides`; styles and scripts that are not files of the site `https://cdn.example.org/a.js`"
     );
     book.run(&["build"]).expect(0);

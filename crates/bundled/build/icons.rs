@@ -9,6 +9,10 @@ macro_rules! named {
 }
 include!("material.in");
 
+macro_rules! small_octicons {
+    ($($name:ident)*) => { [$((stringify!($name), icondata_oc::$name.view_box, icondata_oc::$name.data)),*] };
+}
+
 /// Each name's SVG. Octicons are here in one size, and so with none in their names.
 pub(crate) fn all() -> BTreeMap<String, String> {
     let mut icons = BTreeMap::new();
@@ -33,6 +37,23 @@ pub(crate) fn all() -> BTreeMap<String, String> {
             let space = if attrs.is_empty() { "" } else { " " };
             icons.insert(name, format!("<svg viewBox=\"{view_box}\"{space}{attrs}>{body}</svg>"));
         }
+    }
+    // The other crate has only the Octicons that are drawn at 24 pixels.
+    let small = small_octicons!(
+        OcAccessibilityInsetSm OcBookmarkFilledSm OcCopilotErrorSm OcCopilotWarningSm OcFeedDiscussionSm
+        OcFeedForkedSm OcFeedHeartSm OcFeedIssueClosedSm OcFeedIssueDraftSm OcFeedIssueOpenSm OcFeedIssueReopenSm
+        OcFeedMergedSm OcFeedPersonSm OcFeedPlusSm OcFeedPublicSm OcFeedPullRequestClosedSm OcFeedPullRequestDraftSm
+        OcFeedPullRequestOpenSm OcFeedRepoSm OcFeedRocketSm OcFeedStarSm OcFeedTagSm OcFeedTrophySm OcNoEntryFillXs
+        OcRepoDeletedSm OcWebhookSm
+    );
+    for (constant, view_box, body) in small {
+        let words = constant["Oc".len()..constant.len() - "Sm".len()].chars();
+        let name: String =
+            words.flat_map(|c| c.is_uppercase().then_some('-').into_iter().chain(c.to_lowercase())).collect();
+        icons.insert(
+            format!("octicons{name}"),
+            format!("<svg viewBox=\"{}\">{body}</svg>", view_box.unwrap_or_default()),
+        );
     }
     icons
 }

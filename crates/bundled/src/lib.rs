@@ -19,7 +19,7 @@ static UNPACKED: [OnceLock<String>; BLOCKS.len()] = [const { OnceLock::new() }; 
 
 /// The SVG of an icon such as `material-github` or `octicons-arrow-right-24`.
 pub fn icon(name: &str) -> Option<&'static str> {
-    let sizeless = || ["-12", "-16", "-24", "-48", "-96"].iter().find_map(|size| name.strip_suffix(size));
+    let sizeless = || ["-12", "-16", "-24", "-32", "-48", "-96"].iter().find_map(|size| name.strip_suffix(size));
     let name = name.starts_with("octicons-").then(sizeless).flatten().unwrap_or(name);
     icons_in(block_of(name)).find(|(known, _)| *known == name).map(|(_, svg)| svg)
 }
@@ -66,6 +66,12 @@ mod tests {
         let numbered =
             ["material-cpu-64-bit", "material-language-html5", "material-numeric-1-box", "material-dice-d20"];
         assert_eq!([names, numbered].map(|names| names.map(|name| icon(name).is_some())), [[true; 4]; 2]);
+        assert!(
+            ["octicons-feed-issue-open-16", "octicons-no-entry-fill-12", "octicons-vscode-32"]
+                .map(icon)
+                .iter()
+                .all(Option::is_some)
+        );
         assert_eq!(["", "material-", "material-githu", "zzz"].map(icon), [None; 4]);
     }
 }

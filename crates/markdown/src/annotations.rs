@@ -17,7 +17,7 @@ pub fn annotate(items: &mut [Item<'_>]) {
     for index in 0..items.len() {
         // `{ .annotate }` between the two has left an empty paragraph.
         if let [Item { node: Node::Code(block), .. }, rest @ ..] = &mut items[index..]
-            && let skipped = if rest.first().is_some_and(|next| next.attributes.is_some()) { 3 } else { 0 }
+            && let skipped = if rest.first().is_some_and(is_marked_paragraph) { 3 } else { 0 }
             && let Some([list, inside @ ..]) = rest.get_mut(skipped..)
             && matches!(list.node, Node::Markdown(Event::Start(Tag::List(Some(1)))))
             && take_marks(block, length_of_list(inside))
@@ -25,6 +25,10 @@ pub fn annotate(items: &mut [Item<'_>]) {
             list.attributes.get_or_insert_default().set("class", LIST_CLASS);
         }
     }
+}
+
+fn is_marked_paragraph(item: &Item<'_>) -> bool {
+    item.attributes.is_some() && matches!(item.node, Node::Markdown(Event::Start(Tag::Paragraph)))
 }
 
 /// How many items the list has whose content starts here.

@@ -69,7 +69,10 @@ fn take_closing_list(items: &mut Vec<Item<'_>>, start: usize, source: &str) {
         return;
     }
     if is_title || (is_cell && text[..brace].ends_with(' ')) {
-        *text = text[..brace].trim_end().to_owned().into();
+        // A heading's closing hashes may stand before its list.
+        let words = text[..brace].trim_end();
+        let unclosed = words.trim_end_matches('#').strip_suffix(' ').filter(|_| is_title);
+        *text = unclosed.unwrap_or(words).to_owned().into();
     } else if brace == 0 && matches!(before.node, Node::Markdown(Event::SoftBreak)) {
         items.truncate(items.len() - 2);
     } else if brace == 0 && is_alone && follows_code {

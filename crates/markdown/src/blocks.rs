@@ -11,7 +11,8 @@ use pulldown_cmark::{
 
 use super::containers::{OPTIONS, Opener};
 use super::{
-    CodeBlock, Container, ContainerKind, DIRECTIVE_MARKER, Dialect, Item, Marks, Node, Prepared, line_prefix, lints,
+    Attributes, CodeBlock, Container, ContainerKind, DIRECTIVE_MARKER, Dialect, Item, Marks, Node, Prepared,
+    line_prefix, lints,
 };
 
 /// The deepest that blocks may nest.
@@ -222,7 +223,9 @@ impl<'a> Reader<'a, '_> {
         if let Some(Item { node: Node::Marks(marks), .. }) = self.items.last() {
             block.marks.extend(marks);
         }
-        self.push(Node::Code(Box::new(block)), range);
+        let id = block.marks.0.iter().find_map(|mark| mark.name.strip_prefix('#').filter(|id| !id.is_empty()));
+        let attributes = id.map(|id| Box::new(Attributes(vec![("id".to_owned(), id.to_owned())])));
+        self.items.push(Item { node: Node::Code(Box::new(block)), range, attributes });
     }
 
     fn html_block(&mut self, whole: Range<usize>, rest: &mut Events<'_, 'a>) {

@@ -6,8 +6,6 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::{Contents, Heading, Item, Node};
 
-pub(super) const MARKER: &str = "[TOC]";
-
 /// Fills in the first paragraph that holds the marker alone, and drops any other.
 pub(super) fn insert<'a>(
     items: Vec<Item<'a>>,
@@ -23,7 +21,7 @@ pub(super) fn insert<'a>(
             (
                 [.., Item { node: Node::Markdown(Event::Start(Tag::Paragraph)), .. }, Item { node: Node::Markdown(Event::Text(words)), .. }],
                 Node::Markdown(Event::End(TagEnd::Paragraph))
-            ) if **words == *MARKER
+            ) if **words == *settings.marker
         );
         if is_marker {
             out.truncate(out.len() - 2);

@@ -47,6 +47,12 @@ pub struct PythonSettings {
     pub headings_need_space: bool,
     /// Whether a backslash makes a space unbreakable.
     pub escapes_spaces: bool,
+    /// Whether indentation can make code.
+    pub has_indented_code: bool,
+    /// Whether `:::bash` or `#!bash` on the first line of indented code is its language.
+    pub labels_indented_code: bool,
+    /// Whether `{++added++}` and the rest of CriticMarkup count.
+    pub has_critic: bool,
     /// What `[TOC]` gives.
     pub contents: Contents,
 }
@@ -54,6 +60,8 @@ pub struct PythonSettings {
 /// A list of a page's headings.
 #[derive(Debug, Clone)]
 pub struct Contents {
+    /// The paragraph that asks for it. If this is empty, none does.
+    pub marker: String,
     /// What stands above it.
     pub title: Option<String>,
     /// The levels that it lists.
@@ -62,8 +70,16 @@ pub struct Contents {
 
 impl Default for PythonSettings {
     fn default() -> Self {
-        let contents = Contents { title: None, levels: 1..=6 };
-        Self { list_indent: 4, headings_need_space: false, escapes_spaces: false, contents }
+        let contents = Contents { marker: "[TOC]".to_owned(), title: None, levels: 1..=6 };
+        Self {
+            list_indent: 4,
+            headings_need_space: false,
+            escapes_spaces: false,
+            has_indented_code: true,
+            labels_indented_code: false,
+            has_critic: false,
+            contents,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::decorate::without_codes;
+use super::decorate::{as_slugged, without_codes};
 use super::{ContainerKind, Dialect, Heading, Item, Node, SlugStyle, Slugs, TabIds};
 
 /// Gives every heading an id that nothing else on the page has, and then tabs, if the dialect names them.
@@ -16,9 +16,10 @@ pub(super) fn name(items: &mut [Item<'_>], dialect: &Dialect) -> Vec<Heading> {
         let Node::Markdown(Event::Start(Tag::Heading { level, .. })) = items[index].node else { continue };
         let is_end = |item: &&Item<'_>| matches!(item.node, Node::Markdown(Event::End(TagEnd::Heading(_))));
         let text = plain_text(items[index..].iter().take_while(|item| !is_end(item)));
-        let text = without_codes(&text, &dialect.extras.icons).trim().to_owned();
+        let own_id = || ids.unique(slug(as_slugged(&text, &dialect.extras.icons).trim(), dialect.slugs));
         let attributes = items[index].attributes.get_or_insert_default();
-        let id = attributes.get("id").map_or_else(|| ids.unique(slug(&text, dialect.slugs)), str::to_owned);
+        let id = attributes.get("id").map_or_else(own_id, str::to_owned);
+        let text = without_codes(&text, &dialect.extras.icons).trim().to_owned();
         attributes.set("id", &id);
         headings.push(Heading { level: level as u8, id, text });
     }

@@ -4,8 +4,8 @@ use base::diagnostic::Diagnostic;
 use base::text::has;
 
 use super::{
-    Dialect, Document, Flavour, Item, Node, Prepared, attach, autolink, blocks, captions, contents, elements, headings,
-    inline_code, lints,
+    Dialect, Document, Flavour, Item, Node, Prepared, attach, autolink, blocks, captions, code_labels, contents,
+    elements, headings, lints,
 };
 
 /// Parses a page. `directives` holds the offset of each directive's marker, in rising order.
@@ -24,17 +24,22 @@ pub fn parse<'a>(
     if has(text.text(), "{") {
         items = attach::attributes(items, text.text(), dialect.flavour);
     }
-    if has(text.text(), "://") || has(text.text(), "www.") {
-        items = autolink::link_bare_addresses(items);
+    let addresses = dialect.extras.addresses;
+    if has(text.text(), "://") || has(text.text(), "www.") || (addresses.links_mail && has(text.text(), "@")) {
+        items = autolink::link_bare_addresses(items, addresses);
     }
     if dialect.extras.code_labels && (has(text.text(), "`#!") || has(text.text(), "`:::")) {
-        inline_code::take_labels(&mut items);
+        code_labels::take_from_inline(&mut items);
+    }
+    if dialect.python.labels_indented_code {
+        code_labels::take_from_indented(&mut items, diagnostics);
     }
     if has(text.text(), captions::OPENER) {
         items = captions::wrap(items);
     }
     let headings = headings::name(&mut items, dialect);
-    if dialect.flavour == Flavour::PythonMarkdown && has(text.text(), contents::MARKER) {
+    let marker = &dialect.python.contents.marker;
+    if dialect.flavour == Flavour::PythonMarkdown && !marker.is_empty() && has(text.text(), marker) {
         items = contents::insert(items, &headings, &dialect.python.contents, text);
     }
     Document { text, items, headings }

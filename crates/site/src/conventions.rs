@@ -42,6 +42,8 @@ pub struct Conventions {
     pub abbreviations: Abbreviations,
     /// The order of the navigation, for each folder that states one.
     pub orders: FxHashMap<String, Order>,
+    /// The page that lists the others by their tags without being asked.
+    pub tags_page: Option<String>,
     /// Its blogs.
     pub news: News,
     /// The files that code which gresbook does not run may add.

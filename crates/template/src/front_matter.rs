@@ -35,6 +35,11 @@ impl FrontMatter {
         (front_matter, body)
     }
 
+    /// A page without its front matter.
+    pub(crate) fn body(page: &Arc<Source>) -> Span {
+        Self::split_fenced(page, &mut Vec::new()).1
+    }
+
     fn split_fenced(page: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> (Self, Span) {
         let text = page.text();
         let whole = || (Self::default(), page.span(0..text.len()));

@@ -9,7 +9,7 @@ mod tags;
 
 pub use call::{Argument, Call, Signature};
 pub use front_matter::FrontMatter;
-pub use include::{IncludeRules, Includes};
+pub use include::{IncludeRules, Includes, PluginOptions};
 pub use jinja::{Delimiters, MacroPage, Macros, as_markup};
 pub use tags::{
     Environment, Expanded, Invocation, MAX_BRANCHES, clauses, expand, failed, filters, lexer, meter, scanner, sentence,

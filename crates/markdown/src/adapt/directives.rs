@@ -62,7 +62,9 @@ pub(super) fn respell(text: &Mapped, flavour: Flavour, diagnostics: &mut Vec<Dia
         } else if code_fence.is_some() || open.last().is_some_and(|block| block.body == Body::Code) {
             code_fence.take_if(|fence| closes(content, fence));
         } else if let Some(opening) = Opening::slashed(content, flavour).filter(|_| open.len() < MAX_DEPTH) {
-            let (body, respelt) = opening.respelt();
+            let below = text.text()[range.end..].lines().skip(1);
+            let options = below.map_while(|line| option(line.strip_prefix("    ")?.trim_start()));
+            let (body, respelt) = opening.respelt_with(&Vec::from_iter(options));
             open.push(Open { fence: opening.fence, body, at: range.start });
             // A caption stands apart from an image or tag on the line above.
             let apart = (body == Body::Caption)
@@ -120,6 +122,34 @@ impl<'a> Opening<'a> {
         let name = name.trim();
         let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));
         is_name.then_some(Self { fence, name, argument: argument.trim() })
+    }
+
+    /// The same as [`Opening::respelt`], under the options of PyMdown's blocks.
+    fn respelt_with(&self, options: &[(&str, &str)]) -> (Body, String) {
+        let unquoted = |value: &'_ str| value.trim_matches([' ', '"', '\'']).to_owned();
+        let value = |name| options.iter().find(|(own, _)| *own == name).map(|(_, value)| unquoted(value));
+        let flag =
+            |name, sign| if value(name).is_some_and(|value| value.eq_ignore_ascii_case("true")) { sign } else { "" };
+        let kind = value("type").filter(|kind| !kind.is_empty()).unwrap_or("note".to_owned());
+        let title = |default| {
+            if self.argument.is_empty() && value("type").is_some() {
+                String::new()
+            } else {
+                format!(" \"{}\"", if self.argument.is_empty() { default } else { self.argument })
+            }
+        };
+        match self.name {
+            "tab" => (Body::Indented, format!("==={}{} \"{}\"", flag("new", "!"), flag("select", "+"), self.argument)),
+            "details" => (Body::Indented, format!("???{} {kind}{}", flag("open", "+"), title("Details"))),
+            "admonition" => (Body::Indented, format!("!!! {kind}{}", title(""))),
+            name if captions::is_caption(name) => {
+                let listed = value("attrs").unwrap_or_default();
+                let id = listed.split(['{', ',', '}']).find_map(|entry| entry.trim().strip_prefix("id:")).map(unquoted);
+                let id = id.or(value("id")).map(|id| format!(" #{id}")).unwrap_or_default();
+                (Body::Caption, captions::opening(name, &format!("{}{id}", self.argument)))
+            }
+            _ => self.respelt(),
+        }
     }
 
     pub(super) fn respelt(&self) -> (Body, String) {

@@ -1,6 +1,7 @@
 //! Respells other dialects as the Markdown that the one parser reads. The text is [`Mapped`], so every place survives.
 
 mod comments;
+mod critic;
 mod directives;
 mod formulas;
 mod marked_elements;
@@ -33,6 +34,9 @@ pub fn adapt(
         python::respell(text, dialect, diagnostics).apply(text, offsets);
     } else if has(text, " markdown") {
         marked_elements::respell(text).apply(text, offsets);
+    }
+    if dialect.python.has_critic {
+        critic::respell(text).apply(text, offsets);
     }
     let mut abbreviations = Abbreviations::default();
     own_lines::respell(text, dialect.maths, &mut abbreviations).apply(text, offsets);

@@ -9,6 +9,9 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::prose::html;
 use crate::{Item, Node};
 
+/// The paragraph that says where they go instead.
+pub(super) const MARKER: &str = "///Footnotes Go Here///";
+
 #[derive(Default)]
 struct Note<'a> {
     /// As its definition spells it, escaped. References may differ in case.
@@ -21,6 +24,7 @@ type Notes<'a> = IndexMap<String, Note<'a>>;
 
 pub(super) fn gather(items: &mut Vec<Item<'_>>) {
     let mut waiting = take_definitions(items);
+    let place = take_marker(items).unwrap_or(items.len());
     if waiting.is_empty() {
         return;
     }
@@ -38,6 +42,7 @@ pub(super) fn gather(items: &mut Vec<Item<'_>>) {
         numbered[next].content = content;
     }
 
+    let mut below = items.split_off(place);
     let end = items.last().map_or(0, |last| last.range.end);
     let tag = |tag: String| Item::new(Node::Markdown(html(tag)), end..end);
     items.push(tag("<div class=\"footnote\">\n<hr>\n<ol>\n".to_owned()));
@@ -52,6 +57,19 @@ pub(super) fn gather(items: &mut Vec<Item<'_>>) {
         items.extend(paragraph_end.into_iter().chain([tag("</li>\n".to_owned())]));
     }
     items.push(tag("</ol>\n</div>\n".to_owned()));
+    items.append(&mut below);
+}
+
+fn take_marker(items: &mut Vec<Item<'_>>) -> Option<usize> {
+    let place = items.windows(3).position(|three| {
+        matches!(
+            [&three[0].node, &three[1].node, &three[2].node],
+            [Node::Markdown(Event::Start(Tag::Paragraph)), Node::Markdown(Event::Text(text)), Node::Markdown(Event::End(_))]
+                if &**text == MARKER
+        )
+    })?;
+    items.drain(place..place + 3);
+    Some(place)
 }
 
 /// Two definitions of one label are one note, so that neither is lost.

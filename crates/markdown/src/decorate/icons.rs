@@ -60,11 +60,22 @@ pub(super) fn replace(items: &mut Vec<Item<'_>>, page: &Mapped, own: &Own, diagn
 
 /// The words of a text: its emoji stay, and its icons go.
 pub(crate) fn without_codes<'t>(text: &'t str, own: &Own) -> Cow<'t, str> {
+    spelt_out(text, own, |_| "")
+}
+
+/// The words that a heading's id is made of. An icon's `<title>` is among them, as in Python-Markdown.
+pub(crate) fn as_slugged<'t>(text: &'t str, own: &Own) -> Cow<'t, str> {
+    spelt_out(text, own, |svg| {
+        svg.split_once("<title>").and_then(|(_, rest)| rest.split('<').next()).unwrap_or_default()
+    })
+}
+
+fn spelt_out<'t>(text: &'t str, own: &Own, words_of: fn(&str) -> &str) -> Cow<'t, str> {
     let (mut out, mut copied) = (String::new(), 0);
     for code in codes(text, own) {
         let kept = match code.meaning {
             Meaning::Emoji(emoji) => emoji,
-            Meaning::Svg(_) => "",
+            Meaning::Svg(svg) => words_of(svg),
             Meaning::Unknown => continue,
         };
         out.extend([&text[copied..code.range.start], kept]);

@@ -5,8 +5,11 @@ use pulldown_cmark::Event;
 
 use super::prose::{Found, element};
 
-/// The keys whose label is not their name in capitals, or that have a sign: their names, label and sign.
-const KEYS: &[(&[&str], &str, &str)] = &[
+/// A key's names, label and sign.
+type Key = (&'static [&'static str], &'static str, &'static str);
+
+/// The keys whose label is not their name in capitals, or that have a sign.
+const KEYS: &[Key] = &[
     (&["arrow-up", "up"], "Up", "↑"),
     (&["arrow-down", "down"], "Down", "↓"),
     (&["arrow-left", "left"], "Left", "←"),
@@ -78,9 +81,18 @@ fn key(name: &str) -> Option<Vec<Event<'static>>> {
     }
     let is_name =
         name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    is_name.then(|| match KEYS.iter().find(|(names, ..)| names.iter().any(|known| known.eq_ignore_ascii_case(name))) {
+    is_name.then(|| match known(name) {
         Some((_, label, "")) => element("kbd", "", label),
         Some((_, label, sign)) => element("kbd", &format!(" data-sign=\"{sign}\""), label),
-        None => element("kbd", "", &name.split('-').map(capitalise).collect::<Vec<_>>().join(" ")),
+        None => element("kbd", "", &name.split('-').map(word).collect::<Vec<_>>().join(" ")),
     })
+}
+
+/// A part of a name such as `left-control` or `num-plus`.
+fn word(part: &str) -> String {
+    known(part).map_or_else(|| capitalise(part), |(_, label, _)| label.to_owned())
+}
+
+fn known(name: &str) -> Option<Key> {
+    KEYS.iter().copied().find(|(names, ..)| names.iter().any(|known| known.eq_ignore_ascii_case(name)))
 }

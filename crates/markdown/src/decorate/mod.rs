@@ -22,10 +22,10 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
 pub use self::abbreviations::Abbreviations;
-pub(super) use self::icons::without_codes;
+pub(super) use self::icons::{as_slugged, without_codes};
 pub use self::lines::Lines;
 pub use self::symbols::Symbols;
-use super::{Dialect, Document, Flavour, Heading, Item, Node, plain_text};
+use super::{Addresses, Dialect, Document, Flavour, Heading, Item, Node, plain_text};
 
 /// Which of Material's extras a book has. The default is gresbook's own.
 #[derive(Debug, Clone)]
@@ -40,6 +40,12 @@ pub struct Extras {
     pub code_labels: bool,
     /// Whether a code block has line numbers unless it says otherwise.
     pub line_numbers: bool,
+    /// The language of a code block that names none.
+    pub default_language: String,
+    /// Whether every line of a paragraph ends where it does in the source.
+    pub keeps_line_ends: bool,
+    /// Which bare addresses are links, and how they are shown.
+    pub addresses: Addresses,
     /// If code is titled with its language, the book's own words for the languages' names.
     pub language_titles: Option<FxHashMap<String, String>>,
     /// What is typed in ASCII and shown as a symbol.
@@ -56,6 +62,9 @@ impl Default for Extras {
             tildes: true,
             code_labels: true,
             line_numbers: false,
+            default_language: String::new(),
+            keeps_line_ends: false,
+            addresses: Addresses::default(),
             language_titles: None,
             symbols: Symbols::default(),
             icons: FxHashMap::default(),
@@ -75,6 +84,13 @@ pub fn decorate(
     let items = &mut document.items;
     let undecorated = items.len();
     lines::read(items, extras.line_numbers, diagnostics);
+    for item in items.iter_mut().filter(|_| extras.keeps_line_ends || !extras.default_language.is_empty()) {
+        match &mut item.node {
+            Node::Code(block) if block.language.is_empty() => block.language.clone_from(&extras.default_language),
+            Node::Markdown(end @ Event::SoftBreak) if extras.keeps_line_ends => *end = Event::HardBreak,
+            _ => {}
+        }
+    }
     if let Some(renamed) = &extras.language_titles {
         titles::name_languages(items, renamed);
     }
@@ -87,7 +103,7 @@ pub fn decorate(
         annotated::mark(items);
     }
     extras.symbols.replace(items);
-    if has(source, "[^") {
+    if has(source, "[^") || has(source, footnotes::MARKER) {
         footnotes::gather(items);
     }
     if items.len() != undecorated {

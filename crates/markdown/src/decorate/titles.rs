@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use crate::{Item, Mark, Node};
 
 /// Pygments' names for the labels that guides use, where that is not the label with a capital.
-const NAMES: [(&str, &[&str]); 17] = [
-    ("Text Only", &["", "text", "txt", "none", "plain", "plaintext", "output"]),
+const NAMES: &[(&str, &[&str])] = &[
+    ("Text Only", &["", "text", "txt", "none", "plain", "plaintext"]),
+    ("Text Output", &["output"]),
     ("Bash", &["sh", "shell", "zsh", "ksh"]),
     ("Bash Session", &["console", "shell-session"]),
     ("Python", &["py", "python3", "py3"]),
@@ -24,6 +25,15 @@ const NAMES: [(&str, &[&str]); 17] = [
     ("TOML", &["toml"]),
     ("INI", &["ini", "cfg"]),
     ("XML", &["xml"]),
+    ("HTML", &["html"]),
+    ("CSS", &["css"]),
+    ("SQL", &["sql"]),
+    ("JavaScript", &["js", "javascript"]),
+    ("Tcsh", &["csh"]),
+    ("Batchfile", &["bat", "batch"]),
+    ("Markdown", &["md"]),
+    ("reStructuredText", &["rst"]),
+    ("TeX", &["tex", "latex"]),
 ];
 
 /// `renamed` holds the site's own word for a name.

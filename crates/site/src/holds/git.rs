@@ -16,7 +16,9 @@ pub(super) fn ignored<'a>(files: &Files, routes: &'a Routes) -> FxHashSet<&'a st
         _ = files::join(folder, ".gitignore").map(|path| files.locate(&path));
     }
     let folders: FxHashSet<PathBuf> = folders.into_iter().map(|folder| root.join(folder)).collect();
-    let walk = ignore::WalkBuilder::new(root.join(&routes.folder))
+    let mut walk = ignore::WalkBuilder::new(root.join(&routes.folder));
+    routes.content_folders().skip(1).for_each(|folder| _ = walk.add(root.join(folder)));
+    let walk = walk
         .hidden(false)
         .ignore(false)
         .follow_links(true)
@@ -25,7 +27,7 @@ pub(super) fn ignored<'a>(files: &Files, routes: &'a Routes) -> FxHashSet<&'a st
             entry.file_type().is_some_and(|kind| kind.is_file()) || folders.contains(entry.path())
         })
         .build();
-    let mut ignored: FxHashSet<&str> = routes.sources().filter(|path| files::is_below(path, &routes.folder)).collect();
+    let mut ignored: FxHashSet<&str> = routes.sources().filter(|path| routes.is_content(path)).collect();
     for entry in walk.flatten() {
         ignored.remove(entry.path().strip_prefix(root).ok().and_then(|path| path.to_str()).unwrap_or_default());
     }

@@ -119,7 +119,7 @@ impl Holds {
         let filters = Vec::from_iter(private.flat_map(ClusterData::filter_paths));
         let hold_on = |route: &Route, is_page: bool| {
             let source = route.source.as_str();
-            let path = files::below(source, &routes.folder);
+            let path = &*routes.content_path(source);
             let holds = [
                 (!is_page && files::file_holds_private_key(&files.root().join(source))).then_some(Hold::PrivateKey),
                 filters.contains(&source).then_some(Hold::SubmitFilter),

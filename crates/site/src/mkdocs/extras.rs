@@ -2,11 +2,12 @@
 
 use base::files::{self, Files};
 use base::yaml::Node;
-use markdown::{Extras, Symbols};
+use markdown::{Addresses, Extras, Symbols};
 use rustc_hash::FxHashMap;
 
 use super::file::{File, is_false, is_true, items};
 
+const LINKS: &str = "pymdownx.magiclink";
 const SYMBOLS: &str = "pymdownx.smartsymbols";
 
 pub(super) fn read(file: &File, files: &Files) -> Extras {
@@ -20,6 +21,17 @@ pub(super) fn read(file: &File, files: &Files) -> Extras {
         line_numbers: ["pymdownx.highlight", "codehilite"]
             .iter()
             .any(|name| is_true(extensions.option(name, "linenums"))),
+        default_language: extensions
+            .option("pymdownx.highlight", "default_lang")
+            .and_then(Node::as_str)
+            .unwrap_or_default()
+            .to_owned(),
+        keeps_line_ends: extensions.has("nl2br"),
+        addresses: Addresses {
+            links_mail: extensions.has(LINKS),
+            hides_scheme: is_true(extensions.option(LINKS, "hide_protocol")),
+            shortens_repositories: is_true(extensions.option(LINKS, "repo_url_shortener")),
+        },
         language_titles: language_titles(file),
         symbols: Symbols::chosen(|option| extensions.has(SYMBOLS) && !is_false(extensions.option(SYMBOLS, option))),
         icons: own_icons(file, files),

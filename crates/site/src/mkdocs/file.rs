@@ -44,12 +44,22 @@ impl File {
         let tree = tree.unwrap_or_else(|| null(start));
         let (mut declared_plugins, mut extensions) =
             (Parts::of(tree.get("plugins")), Parts::of(tree.get("markdown_extensions")));
+        // Material's `group` only turns several on at once.
+        let groups = Vec::from_iter(declared_plugins.0.extract_if(.., |(name, _)| name.text == "group"));
+        let mut plugins = declared_plugins.enabled();
+        for (_, group) in groups {
+            let members = Parts::of(group.get("plugins"));
+            plugins.0.extend(members.enabled().0.into_iter().filter(|_| is_true(group.get("enabled"))));
+            declared_plugins.0.extend(members.0);
+        }
         // Zensical has some plug-ins as extensions of its own.
         for (name, options) in extensions.0.extract_if(.., |(name, _)| name.text.starts_with(ZENSICAL_PLUGINS)) {
             let text = name.text[ZENSICAL_PLUGINS.len()..].replace('_', "-");
-            declared_plugins.0.push((Name { text, ..name }, options));
+            let part = Parts(vec![(Name { text, ..name }, options)]);
+            plugins.0.extend(part.enabled().0);
+            declared_plugins.0.extend(part.0);
         }
-        Self { plugins: declared_plugins.enabled(), extensions: extensions.enabled(), declared_plugins, tree }
+        Self { plugins, extensions: extensions.enabled(), declared_plugins, tree }
     }
 
     /// The options of a plug-in that the file names, be it on or off.
@@ -100,6 +110,8 @@ impl Parts {
     fn of(node: Option<&Node>) -> Self {
         let mut parts = Vec::new();
         let mut add = |name: &str, span: &Span, options: Node| {
+            // An extension may be named with its class, after a colon.
+            let name = name.split(':').next().unwrap_or(name);
             let text = name.trim_start_matches("material/").trim_start_matches("markdown.extensions.").to_owned();
             parts.push((Name { text, span: span.clone() }, options));
         };

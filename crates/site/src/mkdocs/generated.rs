@@ -6,12 +6,11 @@ use base::yaml::Node;
 use super::file::{File, items};
 
 /// Plug-ins that add to a site or find its pages by name, and the files that they may account for.
-const PLUGINS: [(&str, &str); 9] = [
+const PLUGINS: [(&str, &str); 8] = [
     ("autolinks", "*"),
     ("ezlinks", "*"),
     ("roamlinks", "*"),
     ("i18n", "*"),
-    ("monorepo", "*"),
     ("multirepo", "*"),
     ("mkdocs-simple-hooks", "*"),
     ("rss", "*.xml"),
@@ -37,7 +36,6 @@ pub(super) fn files(file: &File, files: &Files, docs: &str) -> Generated {
 
     // What is left out of version control, and is linked to all the same, is made by some earlier step.
     let mut patterns = read(".gitignore");
-    patterns.extend(super::scripts::missing_paths(files, docs).iter().map(|path| format!("\n/{path}")));
     for (_, pattern) in PLUGINS.iter().filter(|(plugin, _)| file.plugins.has(plugin)) {
         patterns.extend(["\n", pattern]);
     }

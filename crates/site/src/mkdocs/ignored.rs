@@ -1,11 +1,13 @@
 //! One notice of everything in `mkdocs.yml` that gresbook does not carry over.
 
 use base::diagnostic::Diagnostic;
+use base::files;
 use base::rules::config::IGNORED;
-use base::yaml::Name;
+use base::yaml::{Name, Node};
 
 use super::advice;
 use super::file::{File, Parts, items, name};
+use super::markdown::SNIPPETS;
 use crate::news::News;
 
 /// Plug-ins whose work gresbook does.
@@ -16,12 +18,15 @@ const PLUGINS: &[&str] = &[
     "blog",
     "blogging",
     "exclude",
+    "gh-admonitions",
     "git-revision-date",
     "git-revision-date-localized",
     "include-markdown",
     "literate-nav",
     "macros",
     "markdownextradata",
+    "mermaid2",
+    "monorepo",
     "redirects",
     "search",
     "section-index",
@@ -41,12 +46,14 @@ const EXTENSIONS: &[&str] = &[
     "blocks.tab",
     "caret",
     "codehilite",
+    "critic",
     "def_list",
     "details",
     "emoji",
     "extra",
     "fenced_code",
     "footnotes",
+    "github-callouts",
     "highlight",
     "inlinehilite",
     "keys",
@@ -54,9 +61,12 @@ const EXTENSIONS: &[&str] = &[
     "mark",
     "markdown_include.include",
     "md_in_html",
+    "mdx_breakless_lists",
+    "mdx_include",
     "mdx_math",
     "mdx_truly_sane_lists",
     "meta",
+    "nl2br",
     "sane_lists",
     "saneheaders",
     "smartsymbols",
@@ -88,17 +98,33 @@ pub(super) fn notice(file: &File, news: &News, left_out: Vec<Name>) -> Option<Di
     };
     let fences = items(file.extensions.option("pymdownx.superfences", "custom_fences")).iter();
     let fences = fences.filter_map(|fence| name(fence.get("name")?)).filter(|name| name.text != "mermaid");
+    let option = |(part, key, advice): (&str, &str, &'static str)| {
+        let value = file.plugins.option(part, key).or(file.extensions.option(part, key))?;
+        let is_off = value.as_bool() == Some(false) || value.as_list().is_some_and(<[Node]>::is_empty);
+        let is_default = advice::DEFAULTS.contains(&(key, value.as_str().unwrap_or_default()));
+        (!is_off && !is_default).then(|| (Name { text: format!("{part}.{key}"), span: value.span.clone() }, advice))
+    };
+    let blogs = file.plugins.0.iter().filter(|(name, _)| name.text == "blog").take(1);
+    let bases = items(file.extensions.option(SNIPPETS, "base_path")).iter().filter_map(name);
+    let outside = bases.filter(|base| files::join("", &base.text).is_none());
+    let with = |advice_for: fn(&str) -> &'static str| move |name: Name| (name.clone(), advice_for(&name.text));
     let groups = [
+        ("plug-ins", plugins.map(with(advice::for_plugin)).collect()),
         (
-            "plug-ins",
-            plugins.map(|name| (advice::for_plugin(&name.text), name)).map(|(advice, name)| (name, advice)).collect(),
+            "the avatars, reading times and related links of",
+            advised(blogs.map(|(name, _)| name.clone()).collect(), advice::BLOG),
         ),
         ("hooks", advised(file.list("hooks").iter().filter_map(name).collect(), advice::HOOKS)),
         (
             "macros' modules",
             advised(items(file.plugins.option("macros", "modules")).iter().filter_map(name).collect(), advice::HOOKS),
         ),
-        ("Markdown extensions", advised(unknown(&file.extensions, EXTENSIONS), advice::EXTENSIONS)),
+        (
+            "Markdown extensions",
+            unknown(&file.extensions, EXTENSIONS).into_iter().map(with(advice::for_extension)).collect(),
+        ),
+        ("options", advice::OPTIONS.iter().copied().filter_map(option).collect()),
+        ("snippets outside the book, in", advised(outside.collect(), advice::OUTSIDE)),
         ("custom fences", advised(fences.collect(), advice::DIAGRAMS)),
         ("settings", advice::SETTINGS.into_iter().filter_map(setting).collect()),
         ("the theme's templates in", advised(overrides.filter_map(name).collect(), advice::TEMPLATES)),

@@ -5,14 +5,16 @@ use base::files::{self, Files};
 use base::mapped::Mapped;
 use base::yaml::Node;
 use markdown::{Contents, Dialect, Flavour, PythonSettings, SlugStyle, Slugs, TabIds};
-use template::IncludeRules;
+use template::{IncludeRules, PluginOptions};
 
 use super::extras;
 use super::file::{File, is_true, items, name};
 use crate::conventions::Conventions;
 
-const INCLUDE: &str = "markdown_include.include";
-const SNIPPETS: &str = "pymdownx.snippets";
+/// The extensions that read `{!path!}`.
+const INCLUDES: [&str; 2] = ["markdown_include.include", "mdx_include"];
+const PLUGIN: &str = "include-markdown";
+pub(super) const SNIPPETS: &str = "pymdownx.snippets";
 
 pub(super) fn dialect(file: &File, files: &Files) -> Dialect {
     let extensions = &file.extensions;
@@ -30,6 +32,9 @@ pub(super) fn dialect(file: &File, files: &Files) -> Dialect {
             list_indent: list_indent(file).unwrap_or(PythonSettings::default().list_indent),
             headings_need_space: extensions.has("pymdownx.saneheaders"),
             escapes_spaces: is_true(extensions.option("pymdownx.escapeall", "nbsp")),
+            has_indented_code: !is_true(extensions.option("pymdownx.superfences", "disable_indented_code_blocks")),
+            labels_indented_code: extensions.has("codehilite"),
+            has_critic: extensions.has("pymdownx.critic"),
             contents: contents(file),
         },
         maths: ["pymdownx.arithmatex", "mdx_math"].iter().any(|name| extensions.has(name)),
@@ -48,6 +53,7 @@ fn contents(file: &File) -> Contents {
     let option = |key| file.extensions.option("toc", key).and_then(Node::as_str);
     let (top, bottom) = option("toc_depth").map_or(("", ""), |depth| depth.split_once('-').unwrap_or(("", depth)));
     Contents {
+        marker: option("marker").map_or(PythonSettings::default().contents.marker, str::to_owned),
         title: option("title").map(str::to_owned),
         levels: top.parse().unwrap_or(1)..=bottom.parse().unwrap_or(6),
     }
@@ -80,12 +86,12 @@ pub(super) fn includes(file: &File, files: &Files, conventions: &mut Conventions
     let macro_folder = file.plugins.option("macros", "include_dir").and_then(Node::as_str).and_then(folder);
     let data_path = file.plugins.option("table-reader", "data_path").and_then(Node::as_str).unwrap_or(".");
     let tables = [folder(data_path), files::join(docs, data_path)];
+    let mut snippet_folders = Vec::from_iter(bases.iter().filter_map(Node::as_str).filter_map(folder));
+    snippet_folders.extend((snippet_folders.is_empty() && file.extensions.has(SNIPPETS)).then(String::new));
+    let of_plugin = |key| file.plugins.option(PLUGIN, key).and_then(Node::as_str);
     conventions.includes = IncludeRules {
-        snippet_folders: match bases {
-            _ if !file.extensions.has(SNIPPETS) => Vec::new(),
-            [] => vec![String::new()],
-            _ => bases.iter().filter_map(Node::as_str).filter_map(folder).collect(),
-        },
+        snippet_folders,
+        clamps_lines: true,
         beside_page: bases.iter().any(|base| base.tag.is_some() && base.as_str() == Some("")),
         dedents: is_true(option("dedent_subsections")),
         tag_folder: if conventions.templates.macros.is_some() {
@@ -93,9 +99,16 @@ pub(super) fn includes(file: &File, files: &Files, conventions: &mut Conventions
         } else {
             String::new()
         },
-        plugin_folder: file.plugins.has("include-markdown").then(|| docs.clone()),
-        extension_folder: file.extensions.has(INCLUDE).then(|| {
-            file.extensions.option(INCLUDE, "base_path").and_then(Node::as_str).and_then(folder).unwrap_or_default()
+        plugin_folder: file.plugins.has(PLUGIN).then(|| docs.clone()),
+        plugin_defaults: PluginOptions {
+            start: of_plugin("start").map(str::to_owned),
+            end: of_plugin("end").map(str::to_owned),
+            dedents: is_true(file.plugins.option(PLUGIN, "dedent")),
+            heading_offset: of_plugin("heading_offset").and_then(|offset| offset.parse().ok()).unwrap_or(0),
+            is_markdown: false,
+        },
+        extension_folder: INCLUDES.into_iter().find(|name| file.extensions.has(name)).map(|name| {
+            file.extensions.option(name, "base_path").and_then(Node::as_str).and_then(folder).unwrap_or_default()
         }),
         table_folders: if file.plugins.has("table-reader") {
             tables.into_iter().flatten().collect()

@@ -8,15 +8,16 @@ mod generated;
 mod ignored;
 mod macros;
 mod markdown;
+mod monorepo;
 mod navigation;
 mod palette;
 mod restrictions;
-mod scripts;
 mod site;
 mod zensical;
 
 use base::diagnostic::Diagnostic;
-use base::files::Files;
+use base::files::{self, Files};
+use base::yaml::Node;
 
 use self::file::File;
 use crate::config::{BookKind, Config};
@@ -28,6 +29,8 @@ pub fn load(files: &Files, config: &mut Config, diagnostics: &mut Vec<Diagnostic
     let file = File::read(files, diagnostics);
     let mut conventions = Conventions { kind: BookKind::MkDocs, ..Conventions::default() };
     conventions.layout = site::layout(&file, diagnostics);
+    let parts = monorepo::parts(&file, files, diagnostics);
+    conventions.layout.mounts = parts.iter().map(|part| part.mount.clone()).collect();
     conventions.dialect = markdown::dialect(&file, files);
     conventions.templates = macros::templates(&file, files, diagnostics);
     conventions.adjust(config);
@@ -38,7 +41,9 @@ pub fn load(files: &Files, config: &mut Config, diagnostics: &mut Vec<Diagnostic
     let routes = Routes::load(files, &conventions.layout, diagnostics);
     conventions.restrictions = restrictions::read(&file, files, &routes, diagnostics);
     conventions.news = blog::news(&file, files, &routes, &mut conventions.restrictions, diagnostics);
-    conventions.orders = navigation::orders(&file, files, &routes, diagnostics);
+    let tags_file = file.plugins.option("tags", "tags_file").and_then(Node::as_str);
+    conventions.tags_page = tags_file.and_then(|path| files::join(&routes.folder, path));
+    conventions.orders = navigation::orders(&file, files, &routes, &parts, diagnostics);
     let left_out = site::fill_in(config, &file, files, &routes, diagnostics);
     diagnostics.extend(ignored::notice(&file, &conventions.news, left_out));
     (conventions, routes)

@@ -5,7 +5,8 @@ use base::files::{self, Files};
 use base::yaml::{Name, Node};
 use rustc_hash::FxHashMap;
 
-use super::file::{File, items, name, read_yaml};
+use super::file::{File, is_true, items, name, read_yaml};
+use super::monorepo::{self, Part};
 use crate::order::{self, Line, Order};
 use crate::routes::Routes;
 
@@ -20,6 +21,7 @@ pub(super) fn orders(
     file: &File,
     files: &Files,
     routes: &Routes,
+    parts: &[Part],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> FxHashMap<String, Order> {
     let mut orders = FxHashMap::default();
@@ -28,7 +30,9 @@ pub(super) fn orders(
         file.list("theme.features").iter().any(|feature| feature.as_str() == Some("navigation.indexes"))
             || file.plugins.has("section-index");
     if let Some(nav) = file.get("nav") {
-        let order = Order { lines: lines(nav, merges_titled), opens_folders: plugin.is_some(), ..Order::default() };
+        let mut order = Order { lines: lines(nav, merges_titled), opens_folders: plugin.is_some(), ..Order::default() };
+        let lines_of = |part: &Part| part.lines(routes, |nav| lines(nav, merges_titled));
+        monorepo::splice(&mut order.lines, parts, &lines_of);
         orders.insert(routes.folder.clone(), order);
     }
     let Some((plugin, option, default)) = plugin else { return orders };
@@ -54,7 +58,15 @@ fn folder_order(tree: &Node, merges_titled: bool) -> Order {
     let direction = tree.get("order").or_else(|| tree.get("sort")?.get("direction"));
     Order {
         title: tree.get("title").and_then(Node::as_str).map(str::to_owned),
-        lines: tree.get("nav").map_or_else(Vec::new, |nav| lines(nav, merges_titled)),
+        lines: match (tree.get("nav"), tree.get("arrange")) {
+            (Some(nav), _) if !is_true(tree.get("append_unmatched")) => lines(nav, merges_titled),
+            (Some(first), _) | (None, Some(first)) => {
+                let rest = Line::new("", Some(Name { text: "*".to_owned(), span: first.span.clone() }));
+                lines(first, merges_titled).into_iter().chain([rest]).collect()
+            }
+            (None, None) => Vec::new(),
+        },
+        is_hidden: is_true(tree.get("hide")),
         is_reversed: direction.and_then(Node::as_str) == Some("desc"),
         opens_folders: true,
     }

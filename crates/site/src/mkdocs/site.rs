@@ -26,6 +26,7 @@ pub(super) fn layout(file: &File, diagnostics: &mut Vec<Diagnostic>) -> Layout {
         html_files: file::is_false(file.get("use_directory_urls")),
         excluded: file.patterns("exclude_docs", globs.chain(["/templates/".to_owned()]), diagnostics),
         excluded_by_regex: file.plugins.option("exclude", "regex").and_then(|node| regex(node, diagnostics)),
+        mounts: Vec::new(),
         theme_folder: file.text("theme.custom_dir").and_then(|folder| files::join("", folder)),
     }
 }

@@ -150,6 +150,7 @@ impl<'a> Placer<'a> {
         }
         children.retain(|child| glob.as_ref().is_none_or(|glob| glob.is_match(files::file_name(child))));
         children.retain(|child| !order.opens_folders || files::file_name(child) != "SUMMARY");
+        children.retain(|child| !self.book.conventions.orders.get(*child).is_some_and(|order| order.is_hidden));
         children.sort_by_cached_key(|child| sort_key(files::file_name(child)));
         if order.is_reversed {
             children.reverse();

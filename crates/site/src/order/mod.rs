@@ -15,6 +15,8 @@ pub struct Order {
     pub lines: Vec<Line>,
     /// Whether what it does not name comes last name first.
     pub is_reversed: bool,
+    /// Whether the folder has no entry unless one names it.
+    pub is_hidden: bool,
     /// Whether a folder's name stands for everything in it, and a pattern for whatever else matches.
     pub opens_folders: bool,
 }

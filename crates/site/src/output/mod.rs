@@ -77,17 +77,18 @@ impl Site {
         let needs_mermaid =
             book.links.mermaid.is_none() && self.pages.iter().any(|page| page.blocks.contains(&DIAGRAM));
         let theme = book.theme.assets.paths(runs_filter, needs_mermaid).map(|path| (path, Output::Theme));
-        let markdown = (0..routes.pages.len()).map(|page| (routes.markdown_output(page), Output::Markdown(page)));
+        let markdown =
+            (0..routes.pages.len()).map(|page| (routes.markdown_output(page).into(), Output::Markdown(page)));
         let aliases = book.conventions.news.feed_aliases.iter().filter(|_| !self.feeds.all.is_empty());
         let feeds = self.feeds.all.values().map(|feed| &feed.address).zip(0..).chain(aliases.map(|path| (path, 0)));
         let feeds = feeds.map(|(path, feed)| (path.as_str(), Output::Feed(feed)));
-        let generated = single.into_iter().flatten().chain(feeds).chain(redirects).chain(theme).chain(markdown);
+        let generated = single.into_iter().flatten().chain(feeds).chain(redirects).chain(theme);
         let targets = (0..routes.pages.len()).map(Target::Page).chain((0..routes.assets.len()).map(Target::Asset));
         let content = targets.map(|target| (routes.get(target).output(), Output::Content(target)));
         let facts = form_clusters().filter_map(|name| {
             Some((directive::facts_path(name), Output::Facts(book.database.clusters.get_index_of(name)?)))
         });
-        generated.map(|(path, output)| (path.to_owned(), output)).chain(facts).chain(content).collect()
+        generated.map(|(path, output)| (path.to_owned(), output)).chain(markdown).chain(facts).chain(content).collect()
     }
 
     /// Makes one of [`Site::outputs`]. Only a fault in the theme's templates can stop it.

@@ -150,6 +150,9 @@ impl Page {
         let mut markers: Vec<usize> = invocations.iter().map(|invocation| invocation.offset).collect();
         page.has_markers = !page.reads.is_empty() && regions::may_be_in(text.text());
         let written = is_for_export.then(|| (text.clone(), markers.clone()));
+        if book.conventions.tags_page.as_ref() == Some(&route.source) && !is_part {
+            tags::call_for_list(&mut text, &mut markers);
+        }
         let own_abbreviations = markdown::adapt(&mut text, &mut markers, dialect, &mut page.diagnostics);
         if !is_part && let Some(appendix) = appendix {
             text.push(appendix);

@@ -10,6 +10,9 @@ use crate::news::texts;
 /// How the comment starts.
 pub(super) const OPENING: &str = "<!-- material/tags";
 
+/// What older sites write instead, on the page that `tags_file` names.
+const OLD_MARK: &str = "[TAGS]";
+
 /// One list of pages by their tags.
 #[derive(Debug)]
 pub struct TagList {
@@ -24,6 +27,20 @@ pub struct TagList {
 impl TagList {
     /// What stands for each in the page's HTML.
     pub const MARK: &str = "\u{fdd0}tags";
+}
+
+/// The page that `tags_file` names has a list where it says, or else at its end.
+pub(super) fn call_for_list(text: &mut Mapped, offsets: &mut [usize]) {
+    let source = text.text();
+    if source.contains(OPENING) {
+        return;
+    }
+    let old = source.find(OLD_MARK).map_or(source.len()..source.len(), |at| at..at + OLD_MARK.len());
+    let (comment, mut marked) = (format!("\n{OPENING} -->\n"), text.slice(0..old.start));
+    marked.push(&Mapped::of(Source::new(text.span(0..0).path(), &comment).whole()));
+    marked.push_slice(text, old.end..source.len());
+    offsets.iter_mut().filter(|at| **at >= old.end).for_each(|at| *at += comment.len() - old.len());
+    *text = marked;
 }
 
 /// Puts a mark in place of each such comment, whose words are by now only in the author's file.

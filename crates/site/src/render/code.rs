@@ -14,7 +14,7 @@ pub(super) fn inline(code: &str, attributes: &Attributes) -> Option<String> {
     Some(html + "</code>")
 }
 
-pub(super) fn block(block: &CodeBlock, purpose: Purpose) -> String {
+pub(super) fn block(block: &CodeBlock, attributes: Option<&Attributes>, purpose: Purpose) -> String {
     let mut html = String::new();
     if purpose == Purpose::Check {
         return html;
@@ -35,7 +35,7 @@ pub(super) fn block(block: &CodeBlock, purpose: Purpose) -> String {
         push_escaped(&mut html, title);
         html.push_str(if download.is_some() { "</a></figcaption>\n" } else { "</figcaption>\n" });
     }
-    html.push_str("<pre><code");
+    html.extend(["<pre", &attributes.map(Attributes::to_html).unwrap_or_default(), "><code"]);
     push_classes(&mut html, block);
     push_placeholders(&mut html, block);
     html.push('>');

@@ -100,7 +100,7 @@ pub fn content(document: Document<'_>, theme: &Theme, purpose: Purpose, diagnost
                 if block.language == "mermaid" {
                     blocks.note(theme::DIAGRAM);
                 }
-                code::block(&block, purpose)
+                code::block(&block, attributes.as_deref(), purpose)
             }
             Node::Table(table) => blocks.render("table", &table),
             Node::Form(form) => blocks.form(&form),

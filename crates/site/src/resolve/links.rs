@@ -258,8 +258,13 @@ impl Resolver<'_> {
                 .find_map(|path| source_from(&routes.folder, path).or_else(|| address_from("", path)));
         }
         // A link in an included file may start at the page or at that file.
-        let by_source =
-            || [&own.source, link.span.path()].into_iter().find_map(|file| source_from(files::parent(file), path));
+        let by_source = || {
+            let found =
+                [&own.source, link.span.path()].into_iter().find_map(|file| source_from(files::parent(file), path));
+            // A page of an included site links to the others as if it lay among them.
+            let as_published = || files::join(&routes.folder, files::parent(&routes.content_path(&own.source)));
+            found.or_else(|| source_from(&as_published()?, path))
+        };
         // A browser takes no step above the root.
         let from_root = || address_from("", path.trim_start_matches("../"));
         let by_address = || match files::join(files::parent(&own.address), path) {

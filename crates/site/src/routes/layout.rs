@@ -1,5 +1,7 @@
 //! Which files of a book are published, and at what addresses.
 
+use std::borrow::Cow;
+
 use base::files::{self, Exclusions, is_index, page_stem};
 use regex_automata::meta::Regex;
 
@@ -27,9 +29,28 @@ pub struct Layout {
     pub excluded_by_regex: Option<Regex>,
     /// A second folder whose files, apart from templates, are published too.
     pub theme_folder: Option<String>,
+    /// Further folders of pages.
+    pub mounts: Vec<Mount>,
+}
+
+/// A folder of the book that is published as if it lay in the content folder.
+#[derive(Debug, Clone)]
+pub struct Mount {
+    /// Its path in the book.
+    pub folder: String,
+    /// The path that it has below the content folder.
+    pub alias: String,
 }
 
 impl Layout {
+    /// The path below the content folder that the file at this path in the book has, or is given.
+    pub(super) fn content_path<'p>(&self, source: &'p str) -> Cow<'p, str> {
+        match self.mounts.iter().find(|mount| files::is_below(source, &mount.folder)) {
+            Some(Mount { folder, alias }) => format!("{alias}/{}", files::below(source, folder)).into(),
+            None => files::below(source, &self.folder).into(),
+        }
+    }
+
     /// The address of the page at this path below the content folder; `None` for any other kind of file.
     pub(super) fn page_address(&self, path: &str) -> Option<String> {
         let stem = page_stem(path).filter(|_| self.as_mkdocs || path.ends_with(".md"))?;

@@ -3,6 +3,7 @@
 mod layout;
 mod rearrange;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use base::diagnostic::Diagnostic;
@@ -13,7 +14,7 @@ use base::text::{capitalise, count, first_few};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
-pub use self::layout::{Layout, OUTPUT, SOURCE_FOLDERS};
+pub use self::layout::{Layout, Mount, OUTPUT, SOURCE_FOLDERS};
 
 /// The folder that holds the pages, unless the book names another.
 pub const CONTENT: &str = "content";
@@ -93,9 +94,15 @@ impl Route {
 impl Routes {
     /// Lists the content folder.
     pub fn load(files: &Files, layout: &Layout, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let listing = files.list(&layout.folder);
+        let mut listing = files.list(&layout.folder);
+        for mut more in layout.mounts.iter().map(|mount| files.list(&mount.folder)) {
+            listing.diagnostics.append(&mut more.diagnostics);
+            listing.paths.append(&mut more.paths);
+            listing.paths.sort_unstable();
+            listing.paths.dedup();
+        }
         let mut routes = Self { folder: layout.folder.clone(), layout: layout.clone(), ..Self::default() };
-        let is_published = |source: &str| !layout.excludes(below(source, &layout.folder));
+        let is_published = |source: &str| !layout.excludes(&layout.content_path(source));
         diagnostics.extend(listing.diagnostics.into_iter().filter(|problem| is_published(problem.span.path())));
         for source in listing.paths.iter().filter(|source| is_published(source)) {
             // As in MkDocs, `index.md` hides a `README.md` beside it.
@@ -144,7 +151,8 @@ impl Routes {
     }
 
     fn add(&mut self, files: &Files, source: String) -> Result<(), Diagnostic> {
-        let path = below(&source, &self.folder);
+        let path = &*self.content_path(&source);
+        let alias = (!self.layout.mounts.is_empty()).then(|| composed(&format!("{}/{path}", self.folder)).into_owned());
         if path == SUMMARY && !self.layout.as_mkdocs && !self.layout.is_bare {
             self.summary = Some(source);
             return Ok(());
@@ -176,7 +184,7 @@ impl Routes {
             return Err(problem);
         }
         self.by_output.insert(output, target);
-        self.by_source.insert(source, target);
+        self.by_source.extend(alias.into_iter().chain([source]).map(|path| (path, target)));
         match target {
             Target::Page(_) => self.pages.push(route),
             Target::Asset(_) => self.assets.push(route),
@@ -215,9 +223,19 @@ impl Routes {
         }
     }
 
-    /// The content folder, and each folder in it that leads to a page or another file.
+    /// The content folder, and those that are published as parts of it.
+    pub fn content_folders(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.folder).chain(self.layout.mounts.iter().map(|mount| &mount.folder)).map(String::as_str)
+    }
+
+    /// Whether a path in the book lies in one of those.
+    pub fn is_content(&self, path: &str) -> bool {
+        self.content_folders().any(|folder| is_below(path, folder))
+    }
+
+    /// The content folders, and each folder in them that leads to a page or another file.
     pub fn folders(&self) -> BTreeSet<&str> {
-        self.sources().flat_map(folders_above).filter(|folder| is_below(folder, &self.folder)).collect()
+        self.sources().flat_map(folders_above).filter(|folder| self.is_content(folder)).collect()
     }
 
     /// The route of a target.
@@ -229,13 +247,18 @@ impl Routes {
     }
 
     /// Where a page's Markdown is published: at its path below the content folder, so that its links still hold.
-    pub fn markdown_output(&self, page: usize) -> &str {
-        below(&self.pages[page].source, &self.folder)
+    pub fn markdown_output(&self, page: usize) -> Cow<'_, str> {
+        self.content_path(&self.pages[page].source)
+    }
+
+    /// The path below the content folder that the file at this path in the book is published by.
+    pub fn content_path<'p>(&self, source: &'p str) -> Cow<'p, str> {
+        self.layout.content_path(source)
     }
 
     /// [`Routes::markdown_output`] as a URL.
     pub fn markdown_url(&self, page: usize) -> String {
-        encode(self.markdown_output(page))
+        encode(&self.markdown_output(page))
     }
 
     /// The address of the page at this path below the content folder; `None` for any other kind of file.

@@ -104,7 +104,7 @@ fn destination(site: &Site, folder: &Path) -> anyhow::Result<PathBuf> {
     }
     // Where the pages lie in the book's own folder, the usual output folder is the one place there that holds none.
     let is_set_aside = book.routes.folder.is_empty() && real.starts_with(book.files.root().join(OUTPUT));
-    let content = (!is_set_aside).then_some(book.routes.folder.as_str());
+    let content = book.routes.content_folders().skip(usize::from(is_set_aside));
     let mut sources = SOURCE_FOLDERS.into_iter().chain(content).map(|name| book.files.root().join(name));
     if book.files.root().starts_with(&real)
         || sources.any(|source| real.starts_with(source.canonicalize().unwrap_or(source)))

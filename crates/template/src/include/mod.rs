@@ -3,6 +3,7 @@
 mod other_tools;
 mod parts;
 mod paths;
+mod plugin;
 mod sites;
 mod snippets;
 pub(crate) mod table;
@@ -19,6 +20,7 @@ use markdown::{continuation, line_prefix};
 use rustc_hash::FxHashMap;
 
 use self::parts::Included;
+pub use self::plugin::PluginOptions;
 use self::sites::{Form, Pass, Site};
 
 const MAX_DEPTH: usize = 32;
@@ -33,10 +35,14 @@ pub struct IncludeRules {
     pub beside_page: bool,
     /// Whether a part of a file sheds the indentation that its lines share.
     pub dedents: bool,
+    /// Whether a range of lines may run past the file's, as in MkDocs.
+    pub clamps_lines: bool,
     /// For `{% include %}` in a template.
     pub tag_folder: String,
     /// For `{% include-markdown %}`, if the book has it.
     pub plugin_folder: Option<String>,
+    /// What holds for each such tag that does not say otherwise.
+    pub plugin_defaults: PluginOptions,
     /// For `{!path!}`, if the book has it.
     pub extension_folder: Option<String>,
     /// For `read_csv`, tried in turn before the page's own. With none, it is plain text.
@@ -170,7 +176,7 @@ impl<'a> Includes<'a> {
         let found = candidates.iter().find(|path| candidates.len() == 1 || self.files.locate(path).is_ok());
         let path = found.or(candidates.first()).map_or(name, String::as_str);
         let link = match form {
-            Form::Plugin { start: Some(part), .. } => format!("{path}:{part}"),
+            Form::Plugin(PluginOptions { start: Some(part), .. }) => format!("{path}:{part}"),
             _ if part.is_empty() => path.to_owned(),
             _ => format!("{path}:{part}"),
         };
@@ -184,19 +190,33 @@ impl<'a> Includes<'a> {
             self.opened.insert(path.to_owned(), Included::new(source));
         }
         let file = &self.opened[path];
-        let span = match form {
-            Form::Plugin { start, end } => file.between(start.as_deref(), end.as_deref()),
-            _ => file.select(part),
+        let whole = file.whole();
+        let missing = |(message, help)| Diagnostic::new(&MISSING_INCLUDE, target.clone(), message).help(help);
+        let spans = match form {
+            Form::Plugin(options) => {
+                let spans = options.select(&whole);
+                match options.missing_mark(&whole).map(|mark| missing((format!("`{path}` has no `{mark}`"), None))) {
+                    Some(problem) if spans.is_empty() => return Err(Some(problem)),
+                    problem => self.diagnostics.extend(problem),
+                }
+                spans
+            }
+            _ => file.select(part, self.rules.clamps_lines).map_err(missing)?,
         };
-        let span =
-            span.map_err(|(message, help)| Diagnostic::new(&MISSING_INCLUDE, target.clone(), message).help(help))?;
+        let mut text = Mapped::empty(spans.first().unwrap_or(&whole).clone());
+        for span in spans {
+            text.push(&Mapped::of(span));
+            if text.text().len() as u64 > MAX_TEXT_BYTES {
+                break;
+            }
+        }
         if let (Form::Snippet, Pass::BeforeMacros(is_template)) = (form, pass)
-            && !is_template(&Mapped::of(span.clone()))
+            && !is_template(&text)
         {
             return Err(None);
         }
         self.count += 1;
-        self.bytes += (span.text().len() + indent * span.text().lines().count()) as u64;
+        self.bytes += (text.text().len() + indent * text.text().lines().count()) as u64;
         if self.count > MAX_INCLUDES || self.bytes > MAX_TEXT_BYTES || self.chain.len() > MAX_DEPTH {
             self.count = usize::MAX;
             let limits = format!(
@@ -209,10 +229,10 @@ impl<'a> Includes<'a> {
         }
         self.chain.push(link);
         let included = match form {
-            Form::Table { separator } => {
-                separator.map_or_else(|| Mapped::of(span.clone()), |by| table::from_csv(&span, by))
-            }
-            _ => self.expand(Mapped::of(span), pass),
+            Form::Table { separator: Some(by) } => table::from_csv(&whole, *by),
+            Form::Table { separator: None } => text,
+            Form::Plugin(options) => options.reshape(self.expand(text, pass)),
+            _ => self.expand(text, pass),
         };
         self.chain.pop();
         Ok(if self.rules.dedents && !part.is_empty() { parts::dedented(included) } else { included })

@@ -1,31 +1,12 @@
-//! Includes of other tools: the include-markdown plug-in's tag, markdown-include's `{!path!}`, and MyST's `include` and `literalinclude`.
+//! Includes of other tools: markdown-include's `{!path!}`, and MyST's `include` and `literalinclude`.
 
 use std::ops::Range;
 
 use base::mapped::lines;
-use markdown::words;
 
 use super::{Form, Site};
 
-const MAX_TAG_BYTES: usize = 2000;
-
-/// `{% include-markdown "path" start="…" end="…" %}`, or the same with `include`.
-pub(super) fn plugin_sites(text: &str) -> Vec<Site> {
-    let site = |start: usize| {
-        // A tag that is never closed must not make each later one read the rest of the page.
-        let text = &text[..text.floor_char_boundary(start + MAX_TAG_BYTES)];
-        let inner = text[start + 2..].trim_start().strip_prefix("include")?;
-        let inner = inner.strip_prefix("-markdown").unwrap_or(inner).trim_start();
-        let quote = inner.chars().next().filter(|quote| matches!(quote, '"' | '\''))?;
-        let (path, rest) = inner[1..].split_once(quote)?;
-        let (options, after) = rest.split_once("%}")?;
-        let option = |name| Some(words(options).find(|word| word.name == name)?.value?.replace("\\n", "\n"));
-        let at = text.len() - inner.len() + 1;
-        let form = Form::Plugin { start: option("start"), end: option("end") };
-        Some(Site { range: start..text.len() - after.len(), target: Some(at..at + path.len()), form })
-    };
-    text.match_indices("{%").filter_map(|(start, _)| site(start)).collect()
-}
+pub(super) const MAX_TAG_BYTES: usize = 2000;
 
 pub(super) fn extension_sites(text: &str) -> Vec<Site> {
     let site = |start: usize| {

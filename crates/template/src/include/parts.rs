@@ -1,4 +1,4 @@
-//! The part of a file that an include takes: lines, a named section, or what lies between two marks.
+//! The part of a file that an include takes: lines, or a named section.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -11,8 +11,8 @@ use indexmap::IndexMap;
 
 use super::snippets::section_mark;
 
-/// The part, or else a message and its help.
-type Part = Result<Span, (String, Option<String>)>;
+/// A message and its help.
+type Fault = (String, Option<String>);
 
 /// A file that a page includes. It is read and searched once, however many of its parts are taken.
 pub(super) struct Included {
@@ -25,29 +25,39 @@ impl Included {
         Self { source, sections: OnceCell::new() }
     }
 
-    /// The part that follows the colon: `name`, `first`, `first:last` or `:last`.
-    pub(super) fn select(&self, part: &str) -> Part {
+    pub(super) fn whole(&self) -> Span {
+        self.source.whole()
+    }
+
+    /// The part that follows the colon: `name`, or ranges of lines with commas between.
+    pub(super) fn select(&self, part: &str, clamps_lines: bool) -> Result<Vec<Span>, Fault> {
         if part.is_empty() {
-            return Ok(self.source.whole());
+            return Ok(vec![self.whole()]);
         }
-        if part.starts_with(|c: char| c.is_ascii_digit() || c == ':') {
-            return self.lines(part);
+        if part.starts_with(|c: char| c.is_ascii_digit() || ":-".contains(c)) {
+            return part.split(',').map(|range| self.lines(range, clamps_lines)).collect();
         }
         let sections = self.sections.get_or_init(|| sections(self.source.text()));
-        sections.get(part).map(|range| self.source.span(range.clone())).ok_or_else(|| {
+        sections.get(part).map(|range| vec![self.source.span(range.clone())]).ok_or_else(|| {
             let message = format!("`{}` has no section `{part}`", self.source.path());
             (message, suggest::hint(part, sections.keys().map(String::as_str)))
         })
     }
 
-    fn lines(&self, part: &str) -> Part {
+    /// `first`, `first:last` or `:last`. The last line is also `-1`.
+    fn lines(&self, part: &str, clamps: bool) -> Result<Span, Fault> {
         let file = &self.source;
         let end = file.position(file.text().len());
         let count = end.line - usize::from(end.column == 1);
         let (first, last) = part.split_once(':').unwrap_or((part, ""));
-        let number = |digits: &str, default| if digits.is_empty() { Some(default) } else { digits.parse().ok() };
-        match (number(first, 1), number(last, count)) {
-            (Some(first), Some(last)) if 1 <= first && first <= last && last <= count => {
+        let number = |digits: &str, default| match digits.strip_prefix('-') {
+            Some(back) => (count + 1).checked_sub(back.parse().ok()?),
+            None if digits.is_empty() => Some(default),
+            None => digits.parse().ok(),
+        };
+        let range = number(first, 1).zip(number(last, count));
+        match range.map(|(first, last)| if clamps { (first.max(1), last.min(count)) } else { (first, last) }) {
+            Some((first, last)) if 1 <= first && first <= last && last <= count => {
                 Ok(file.span(file.line_range(first).start..file.line_range(last).end + 1))
             }
             _ => Err((
@@ -55,17 +65,6 @@ impl Included {
                 Some(format!("it has {}", base::text::count(count, "line"))),
             )),
         }
-    }
-
-    /// What lies between two marks, which are left out.
-    pub(super) fn between(&self, start: Option<&str>, end: Option<&str>) -> Part {
-        let (text, path) = (self.source.text(), self.source.path());
-        let find = |mark: &str, from: usize| {
-            let found = memchr::memmem::find(&text.as_bytes()[from..], mark.as_bytes());
-            found.map(|at| from + at).ok_or_else(|| (format!("`{path}` has no `{mark}`"), None))
-        };
-        let from = start.map_or(Ok(0), |mark| find(mark, 0).map(|at| at + mark.len()))?;
-        Ok(self.source.span(from..end.map_or(Ok(text.len()), |mark| find(mark, from))?))
     }
 }
 

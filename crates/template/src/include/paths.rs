@@ -20,8 +20,8 @@ impl Includes<'_> {
             Form::Table { .. } => self.rules.table_folders.iter().map(String::as_str).chain([beside]).collect(),
             Form::Extension => Vec::from_iter(self.rules.extension_folder.as_deref()),
             Form::Tag => vec![self.rules.tag_folder.as_str()],
-            Form::Plugin { .. } if !name.starts_with('.') => Vec::from_iter(self.rules.plugin_folder.as_deref()),
-            Form::Plugin { .. } | Form::Myst => vec![beside],
+            Form::Plugin(_) if !name.starts_with('.') => Vec::from_iter(self.rules.plugin_folder.as_deref()),
+            Form::Plugin(_) | Form::Myst => vec![beside],
         };
         folders.into_iter().filter_map(|folder| files::join(folder, name)).collect()
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base::mapped::Mapped;
 
-use super::{Includes, other_tools, snippets, table};
+use super::{Includes, PluginOptions, other_tools, plugin, snippets, table};
 use crate::tags;
 
 /// A stretch of text to replace.
@@ -24,11 +24,7 @@ pub(super) enum Form {
     Table {
         separator: Option<u8>,
     },
-    /// Takes what lies between two marks.
-    Plugin {
-        start: Option<String>,
-        end: Option<String>,
-    },
+    Plugin(PluginOptions),
     Myst,
 }
 
@@ -54,7 +50,7 @@ impl Includes<'_> {
             sites.extend(self.rules.extension_folder.iter().flat_map(|_| other_tools::extension_sites(text.text())));
         }
         if self.rules.plugin_folder.is_some() && !matches!(pass, Pass::AfterMacros) {
-            sites.extend(other_tools::plugin_sites(text.text()));
+            sites.extend(plugin::sites(text.text(), &self.rules.plugin_defaults));
         }
         if self.rules.myst && text.text().contains("include}") {
             sites.extend(other_tools::myst_sites(text.text()));

@@ -22,8 +22,10 @@ pub(super) enum Shape<'a> {
         end: usize,
     },
     Rule,
-    /// A link's or an abbreviation's.
-    Definition,
+    /// A link's or an abbreviation's. A link's title may have the next line.
+    Definition {
+        title: Option<Line<'a>>,
+    },
     /// Indented code, which has this many columns to its left.
     Code {
         margin: usize,
@@ -44,7 +46,7 @@ impl Reader<'_> {
     pub(super) fn read<'a>(self, mut lines: &mut [Line<'a>]) -> Vec<Block<'a>> {
         let mut blocks = Vec::new();
         while !lines.is_empty() {
-            if !lines[0].is_fresh && lines[0].indent >= STEP {
+            if lines[0].indent >= STEP && !(lines[0].is_fresh && self.dialect.python.has_indented_code) {
                 outdent_run(lines);
             }
             let mut first = lines[0];
@@ -88,7 +90,8 @@ impl Reader<'_> {
         } else if first.is_rule() {
             (Shape::Rule, 1)
         } else if is_definition(&first) {
-            (Shape::Definition, 1)
+            let title = lines.get(1).copied().filter(|next| !next.follows_blank && first.takes_title(next));
+            (Shape::Definition { title }, 1 + usize::from(title.is_some()))
         } else if let Some(level) = lines.get(1).and_then(Line::underlines).filter(|_| self.formula(lines).is_none()) {
             (heading(level, first, &lines[1]), 2)
         } else {
@@ -183,7 +186,7 @@ fn is_definition(line: &Line<'_>) -> bool {
 fn ends_cleanly(first: &Line<'_>, shape: &Shape<'_>, next: &Line<'_>) -> bool {
     match shape {
         Shape::Heading { .. } | Shape::Nested(Marker::Container, _) => first.indent == 0,
-        Shape::Rule | Shape::Definition | Shape::Code { .. } => true,
+        Shape::Rule | Shape::Definition { .. } | Shape::Code { .. } => true,
         Shape::Nested(Marker::Item, _) => first.is_fresh && next.starts_with(Marker::Item),
         Shape::Gathered => {
             matches!(first.kind, Kind::Html | Kind::Spans) || (first.kind == Kind::Verbatim && first.column < STEP)

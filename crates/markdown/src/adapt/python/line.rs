@@ -143,8 +143,18 @@ impl<'a> Line<'a> {
         let label = self.label("[").filter(|label| !label.starts_with('^'))?;
         let rest = self.content[label.len() + "[]:".len()..].trim();
         let title = rest.trim_start_matches(|c: char| !c.is_whitespace()).trim_start();
-        let is_title = |(open, close)| title.len() > 1 && title.starts_with(open) && title.ends_with(close);
-        let has_title = [('"', '"'), ('\'', '\''), ('(', ')')].into_iter().any(is_title);
-        (!rest.is_empty() && (title.is_empty() || has_title)).then_some(label)
+        (!rest.is_empty() && (title.is_empty() || is_title(title))).then_some(label)
     }
+
+    /// Whether it defines a link whose title is the whole of the next line.
+    pub(super) fn takes_title(&self, next: &Line<'_>) -> bool {
+        self.defined_link().is_some()
+            && !self.content.trim_end().ends_with(['"', '\'', ')'])
+            && is_title(next.content.trim_end())
+    }
+}
+
+fn is_title(text: &str) -> bool {
+    let is_between = |(open, close)| text.len() > 1 && text.starts_with(open) && text.ends_with(close);
+    [('"', '"'), ('\'', '\''), ('(', ')')].into_iter().any(is_between)
 }

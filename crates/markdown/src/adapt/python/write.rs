@@ -88,12 +88,13 @@ impl Writer<'_> {
             // After a bullet, `---` would make a rule of the whole line.
             Shape::Rule if self.joint.is_some() => self.start_line(first.end, is_apart, "___"),
             Shape::Rule => self.keep(first, is_apart, ""),
-            Shape::Definition => {
+            Shape::Definition { title } => {
                 // The last definition of a link wins, and in CommonMark the first.
                 let label = first.defined_link().map(str::to_lowercase);
                 let earlier = label.and_then(|label| self.links.insert(label, first.at..first.end));
                 earlier.into_iter().for_each(|earlier| self.edits.replace(earlier, ""));
                 self.keep(first, is_apart, "");
+                title.iter().for_each(|title| self.keep(title, false, " "));
             }
             Shape::Code { margin, end } => {
                 self.keep(first, is_apart, &" ".repeat(INDENT.len() + first.column.saturating_sub(*margin)));
@@ -257,7 +258,7 @@ fn needs_blank_line(above: &Block<'_>, block: &Block<'_>) -> bool {
         (Shape::Heading { .. } | Shape::Rule | Shape::Gathered, _) | (_, Shape::Heading { .. } | Shape::Gathered) => {
             false
         }
-        (Shape::Definition, Shape::Definition) => false,
+        (Shape::Definition { .. }, Shape::Definition { .. }) => false,
         (Shape::Nested(Marker::Item, _), Shape::Nested(Marker::Item, _)) => false,
         (Shape::Paragraph(_), Shape::Nested(Marker::Item, children)) => {
             !lists::may_interrupt(block.first.content, children.first().map_or("", |child| child.first.content))
