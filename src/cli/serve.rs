@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use base::diagnostic::Diagnostic;
 use base::text::count;
-use gresbook::serve::{self, Live, Server, Watcher};
+use gresbook::serve::{self, Live, Server, Snapshots, Watcher};
 use rustc_hash::FxHashSet;
 use site::config::CLUSTER;
 
@@ -30,6 +30,9 @@ pub(super) struct Arguments {
     /// Show this snapshot of what is free, written by `gresbook status`; {cluster} stands for a cluster's name
     #[arg(long, value_name = "FILE")]
     status: Option<String>,
+    /// Show made-up live figures, which are labelled as a sample
+    #[arg(long, conflicts_with = "status")]
+    sample_status: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<Outcome> {
@@ -42,7 +45,9 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     let mut watcher = Watcher::new(files.root(), arguments.poll);
     let started = Instant::now();
     let mut live = Live::start(files);
-    let server = Server::start(listener, &live, arguments.status.as_deref()).context("cannot start the server")?;
+    let saved = arguments.status.as_deref().map(|file| Snapshots::Saved(file.into()));
+    let snapshots = saved.or(arguments.sample_status.then_some(Snapshots::Sample));
+    let server = Server::start(listener, &live, snapshots).context("cannot start the server")?;
     output::left_out(live.site());
     report(&live, &[], "Built", started)?;
     output::result(format_args!("Serving on http://{address}/"))?;

@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use base::{files, suggest};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use data::schema::ClusterFile;
 use data::{ClusterData, Database};
-use import::scheduler::{Identity, Records};
-use import::status::Snapshot;
+use import::scheduler::Identity;
+use import::status::{self, Part, Snapshot, State, Wishes};
 use site::book::Book;
 
 use super::import::{SLURM_TIMEOUT, Source, with_log};
 use super::{Location, Outcome, output};
 
-/// Write a snapshot of the GPUs and nodes that are free now
+/// Write a snapshot of free GPUs, the queue, past waits and coming maintenance
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gresbook status --cluster birch --out /var/www/status/birch.json")]
 pub(super) struct Arguments {
@@ -22,29 +23,52 @@ pub(super) struct Arguments {
     /// The JSON file to replace
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Where to keep the last week between runs [default: .FILE.state, beside the snapshot]
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Leave these parts out, and do not ask Slurm for them
+    #[arg(long, value_name = "PART", value_delimiter = ',', value_parser = part())]
+    skip: Vec<Part>,
 }
 
-pub(super) fn run(Arguments { source, out }: &Arguments, location: &Location) -> anyhow::Result<Outcome> {
+fn part() -> impl TypedValueParser<Value = Part> {
+    let named = |name: String| Part::ALL.into_iter().find(|part| part.name() == name).ok_or("no such part");
+    PossibleValuesParser::new(Part::ALL.map(Part::name)).try_map(named)
+}
+
+pub(super) fn run(Arguments { source, out, state, skip }: &Arguments, location: &Location) -> anyhow::Result<Outcome> {
+    // cron mails whatever a job prints.
+    let is_watched = std::io::IsTerminal::is_terminal(&std::io::stderr());
+    let write = |snapshot: &Snapshot| {
+        let json = serde_json::to_string(snapshot)? + "\n";
+        files::replace(out, json.as_bytes()).with_context(|| format!("cannot write {}", out.display()))
+    };
+    ensure!(state.as_ref() != Some(out), "--state and --out name the same file");
     let snapshot = with_log(|log| {
         let name = &source.cluster;
         let database = database(location, name)?;
-        let records = Records::for_status(&source.input(SLURM_TIMEOUT)?, log)?;
+        let source = status::Source::open(&source.input(SLURM_TIMEOUT)?, log)?;
+        let records = &source.records;
         let known = database.find(name);
         let unknown = || Identity::new(name, &ClusterFile::default());
-        known.map_or_else(unknown, Identity::of).ensure_matches(&records)?;
+        known.map_or_else(unknown, Identity::of).ensure_matches(records)?;
         if known.is_none() && !database.clusters.is_empty() {
-            let is_meant = |cluster: &&ClusterData| Identity::of(cluster).has_all_nodes_of(&records);
+            let is_meant = |cluster: &&ClusterData| Identity::of(cluster).has_all_nodes_of(records);
             if let Some(meant) = database.clusters.values().find(is_meant) {
                 bail!("the book has no cluster `{name}`, and the input's nodes are those of `{}`", meant.name);
             }
             log.note(format!("the book has no cluster `{name}`, so only the partitions that Slurm hides are left out"));
         }
-        Snapshot::take(name, &records, known.and_then(|cluster| cluster.facts.partitions.as_ref()), log)
+        let partitions = known.and_then(|cluster| cluster.facts.partitions.as_ref());
+        let mut snapshot = Snapshot::take(name, records, partitions, log)?;
+        let state = State::load(state.clone().or_else(|| State::path_beside(out)), name, log);
+        // A stream takes one snapshot. If this write fails, so does the last, which says why.
+        let meanwhile = |snapshot: &Snapshot| _ = (!files::is_stream(out)).then(|| write(snapshot));
+        snapshot.complete(&source, state, &Wishes { skipped: skip, is_watched, meanwhile: &meanwhile }, log);
+        Ok(snapshot)
     })?;
-    let json = serde_json::to_string(&snapshot)? + "\n";
-    files::replace(out, json.as_bytes()).with_context(|| format!("cannot write {}", out.display()))?;
-    // cron mails whatever a job prints.
-    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+    write(&snapshot)?;
+    if is_watched {
         output::progress(format_args!("Wrote {}", out.display()));
     }
     Ok(Outcome::Fine)

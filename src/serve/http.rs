@@ -15,6 +15,7 @@ use axum::routing::get;
 use base::diagnostic::Diagnostic;
 use base::diagnostic::repeats::Repeats;
 use base::diagnostic::report;
+use import::status::Snapshot;
 use percent_encoding::percent_decode_str;
 use serde_json::json;
 use site::config::CLUSTER;
@@ -37,6 +38,15 @@ const EVENTS: &str = "/.gresbook/events";
 /// A running server.
 pub struct Server(watch::Sender<Published>);
 
+/// The snapshots to show in place of those that `book.toml` names.
+#[derive(Clone)]
+pub enum Snapshots {
+    /// Those in this file, in whose name `{cluster}` is filled in.
+    Saved(Arc<str>),
+    /// Made-up ones.
+    Sample,
+}
+
 #[derive(Clone)]
 struct Published {
     preview: Arc<Preview>,
@@ -45,8 +55,7 @@ struct Published {
     problems: Arc<Problems>,
     /// The version and the problems, as the browser is sent them.
     event: Arc<str>,
-    /// The file of the snapshots to show in place of those that `book.toml` names.
-    status: Option<Arc<str>>,
+    status: Option<Snapshots>,
 }
 
 #[derive(Clone)]
@@ -68,10 +77,10 @@ pub fn listen(host: &str, port: Option<u16>) -> anyhow::Result<TcpListener> {
 }
 
 impl Server {
-    /// Starts to serve on a thread of its own. `status` is a snapshot's file, in which `{cluster}` is filled in.
-    pub fn start(listener: TcpListener, live: &Live, status: Option<&str>) -> io::Result<Self> {
+    /// Starts to serve on a thread of its own.
+    pub fn start(listener: TcpListener, live: &Live, status: Option<Snapshots>) -> io::Result<Self> {
         let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        let (sender, published) = watch::channel(Published::of(live, now, status.map(Into::into), None));
+        let (sender, published) = watch::channel(Published::of(live, now, status, None));
         let shared = Shared { published, address: listener.local_addr()? };
         let router = Router::new().route(EVENTS, get(events)).fallback(get(file)).with_state(shared);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -108,7 +117,7 @@ impl Problems {
 }
 
 impl Published {
-    fn of(live: &Live, version: u128, status: Option<Arc<str>>, earlier: Option<Arc<Problems>>) -> Self {
+    fn of(live: &Live, version: u128, status: Option<Snapshots>, earlier: Option<Arc<Problems>>) -> Self {
         let diagnostics = &live.site().diagnostics;
         let problems =
             earlier.filter(|earlier| earlier.diagnostics == *diagnostics).unwrap_or_else(|| Problems::of(diagnostics));
@@ -144,7 +153,13 @@ impl Published {
         }
         if let Some(name) = path.strip_prefix(STATUS).and_then(|file| file.strip_suffix(".json")) {
             let cluster = site.book.database.clusters.get(name)?;
-            return std::fs::read(self.status.as_ref()?.replace(CLUSTER, &cluster.name)).ok().map(Ok);
+            let snapshot = match self.status.as_ref()? {
+                Snapshots::Saved(file) => std::fs::read(file.replace(CLUSTER, &cluster.name)).ok(),
+                Snapshots::Sample => {
+                    serde_json::to_vec(&Snapshot::sample(cluster, std::time::UNIX_EPOCH.elapsed().ok()?.as_secs())).ok()
+                }
+            };
+            return snapshot.map(Ok);
         }
         match site.content(path, self.preview.output(path)?) {
             Ok(Content::Bytes(bytes)) => Some(Ok(bytes)),
@@ -157,7 +172,12 @@ impl Published {
     fn with_script(&self, mut page: Vec<u8>, address: &str) -> Vec<u8> {
         let root = routes::relative(address, "");
         let status = self.status.as_ref().map(|_| format!(" data-snapshots=\"{STATUS}\"")).unwrap_or_default();
-        let tag = format!("<script src=\"{root}{SCRIPT}\" data-version=\"{}\"{status} defer></script>", self.version);
+        let mut tag =
+            format!("<script src=\"{root}{SCRIPT}\" data-version=\"{}\"{status} defer></script>", self.version);
+        let site = &self.preview.site;
+        if self.status.is_some() && !site.book.config.status.is_live() {
+            tag += &site.notice_script(&root);
+        }
         let at = memchr::memmem::rfind(&page, b"</body>").unwrap_or(page.len());
         page.splice(at..at, tag.into_bytes());
         page

@@ -11,6 +11,6 @@ mod reuse;
 mod snapshot;
 mod watch;
 
-pub use http::{Server, listen};
+pub use http::{Server, Snapshots, listen};
 pub use live::{Live, Preview, Update};
 pub use watch::Watcher;

@@ -69,6 +69,8 @@ mod serve;
 mod shell_syntax;
 mod site;
 mod status;
+mod status_live;
+mod status_parts;
 mod storage;
 mod submit_filter;
 mod table_wording;

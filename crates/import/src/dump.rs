@@ -20,6 +20,7 @@ pub(super) const MAX_BYTES: u64 = 1 << 30;
 const MAX_DEPTH: usize = 3;
 
 /// The text of one file or command.
+#[derive(Clone)]
 pub(super) struct Dump {
     pub(super) source: Arc<Source>,
     /// When it was written.

@@ -39,13 +39,26 @@ impl Remote {
 
     /// Runs a command and gives its output. Its words must mean the same to a shell, since `ssh` passes them to one.
     pub(super) fn run(&self, command: &str, input: &str) -> Result<Dump> {
-        let words: Vec<&str> = self.via.iter().map(String::as_str).chain(command.split(' ')).collect();
-        let name = format!("`{}`", words.join(" "));
-        let mut child = start(&words)?;
+        let words = self.words(command);
+        self.run_words(&format!("`{}`", words.join(" ")), &words, input)
+    }
+
+    /// [`Remote::run`] behind a prefix such as `env TZ=UTC0`. Messages leave that out, and the command's options too.
+    pub(super) fn run_after(&self, prefix: &str, command: &str) -> Result<Dump> {
+        let name = self.words(command.split(" -").next().unwrap_or(command)).join(" ");
+        self.run_words(&format!("`{name}`"), &self.words(&format!("{prefix} {command}")), "")
+    }
+
+    fn words<'a>(&'a self, command: &'a str) -> Vec<&'a str> {
+        self.via.iter().map(String::as_str).chain(command.split(' ')).collect()
+    }
+
+    fn run_words(&self, name: &str, words: &[&str], input: &str) -> Result<Dump> {
+        let mut child = start(words)?;
         // A command that reads no input may already have gone.
         _ = child.stdin.take().context("no pipe")?.write_all(input.as_bytes());
         let output = read_aside(format!("the output of {name}"), child.stdout.take().context("no pipe")?);
-        let complaint = read_aside(name.clone(), child.stderr.take().context("no pipe")?);
+        let complaint = read_aside(name.to_owned(), child.stderr.take().context("no pipe")?);
 
         let started = Instant::now();
         let dump = output.recv_timeout(self.timeout).ok();

@@ -1,6 +1,6 @@
 // Follows a cluster's snapshot of what is free, and gives its figures out only while they are known to be current.
 /* global all, counted, siteUrl */
-/* exported followSnapshot, freeOf, waitsFor, waitInWords, waitsInWords */
+/* exported followSnapshot, freeOf, waitsFor, waitInWords, waitsInWords, sizeInWords */
 
 /**
  * @typedef {{ free: number, busy: number, unavailable: number }} Counts
@@ -10,7 +10,12 @@
  * @typedef {Waits & { sizes?: (Waits & { gpus: Size })[] }} WaitsBySize
  * @typedef {{ nodes: Counts, gpus: Counts, pending?: Pending, waits?: WaitsBySize }} Pool
  * @typedef {Pool & { gpu_types: Record<string, Pool> }} Usage
- * @typedef {{ start: number, end: number, partitions: string[] }} Maintenance it stops every node of `partitions`
+ * @typedef {object} Maintenance
+ * @property {number} start
+ * @property {number} end
+ * @property {string[]} partitions those all of whose nodes stop
+ * @property {Record<string, string[]>} [partly] those that lose some nodes, and the types of GPU that they lose whole
+ * @typedef {{ start: number, free: Record<string, (number | null)[]> }} FreeHistory hour by hour, for each type of GPU
  * @typedef {object} Snapshot
  * @property {1} format
  * @property {string} cluster
@@ -18,6 +23,8 @@
  * @property {Usage} total
  * @property {Record<string, Usage>} partitions
  * @property {Maintenance[]} [maintenance] under way or to come, the soonest first
+ * @property {FreeHistory} [history]
+ * @property {boolean} [sample] whether its figures are made up
  * @typedef {{ url: string | null, staleAfter: number, names: string[] }} Source
  * @typedef {{ snapshot: Snapshot, serverTime: number, deviceTime: number, uptime: number }} Fetched
  * @typedef {(reading: Reading) => void} Listener
@@ -33,6 +40,7 @@ const RECOUNT_MS = 10_000;
 const FETCH_TIMEOUT_MS = 10_000;
 /** How far apart two clocks may be before one is taken to be wrong, in seconds. */
 const CLOCK_SLACK = 120;
+const SAMPLE = "This is a sample: the figures are made up, and come from no cluster.";
 
 /** How to follow each cluster whose snapshot is being fetched. @type {Map<string, (show: Listener) => void>} */
 const followed = new Map();
@@ -87,12 +95,29 @@ function waitsInWords({ jobs, median, p90, gpus }) {
 function isSnapshot(value) {
   const isCount = (/** @type {any} */ count) => Number.isSafeInteger(count) && count >= 0;
   const areCounts = (/** @type {any} */ counts) => [counts?.free, counts?.busy, counts?.unavailable].every(isCount);
-  const isPool = (/** @type {any} */ pool) => areCounts(pool?.nodes) && areCounts(pool?.gpus);
+  const isListOf = (/** @type {any} */ list, /** @type {(item: any) => boolean} */ is) =>
+    Array.isArray(list) && list.every(is);
+  const areWaits = (/** @type {any} */ waits) => [waits?.jobs, waits?.median, waits?.p90].every(isCount);
+  const isSize = (/** @type {any} */ size) => areWaits(size) && isListOf(size.gpus, (end) => isCount(end ?? 0));
+  const isPool = (/** @type {any} */ pool) =>
+    areCounts(pool?.nodes) &&
+    areCounts(pool?.gpus) &&
+    (!pool.pending || [pool.pending.jobs, pool.pending.gpus].every(isCount)) &&
+    (!pool.waits || (areWaits(pool.waits) && isListOf(pool.waits.sizes ?? [], isSize)));
   const isMapOf = (/** @type {any} */ map, /** @type {(item: any) => boolean} */ is) =>
     map instanceof Object && Object.values(map).every(is);
   const isUsage = (/** @type {any} */ usage) => isPool(usage) && isMapOf(usage.gpu_types, isPool);
-  const isTime = isCount(value?.taken) && !Number.isNaN(new Date(value.taken * 1000).getTime());
-  return isTime && value.format === 1 && isUsage(value.total) && isMapOf(value.partitions, isUsage);
+  const isTime = (/** @type {any} */ time) => isCount(time) && !Number.isNaN(new Date(time * 1000).getTime());
+  const isStop = (/** @type {any} */ stop) => isTime(stop?.start) && isTime(stop.end) && Array.isArray(stop.partitions);
+  const areHours = (/** @type {any} */ hours) => isListOf(hours, (free) => isCount(free ?? 0));
+  return (
+    value?.format === 1 &&
+    isTime(value.taken) &&
+    isUsage(value.total) &&
+    isMapOf(value.partitions, isUsage) &&
+    isListOf(value.maintenance ?? [], isStop) &&
+    (!value.history || (isTime(value.history.start) && isMapOf(value.history.free, areHours)))
+  );
 }
 
 /**
@@ -136,7 +161,7 @@ function readSnapshot({ snapshot, serverTime, deviceTime, uptime }, staleAfter) 
     const message = "No live figures: the snapshot is dated in the future, so a clock is wrong and its age is unknown.";
     return { state: "stale", message, taken: `It is dated ${time}.` };
   }
-  const taken = `Snapshot taken ${ageInWords(age)} ago (${time}).`;
+  const taken = snapshot.sample ? SAMPLE : `Snapshot taken ${ageInWords(age)} ago (${time}).`;
   if (age <= staleAfter) return { state: "current", message: "", taken, snapshot };
   const doubt = byServer <= staleAfter && age - byServer > CLOCK_SLACK ? ", or this device's clock is fast" : "";
   return { state: "stale", message: `No live figures: the snapshot is stale${doubt}.`, taken };

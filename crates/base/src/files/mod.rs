@@ -20,7 +20,7 @@ pub use self::exclusions::Exclusions;
 pub use self::generated::Generated;
 pub use self::keys::{file_holds_private_key, holds_private_key};
 pub use self::paths::{below, composed, file_name, folders_above, is_below, is_index, join, page_stem, parent};
-pub use self::replace::replace;
+pub use self::replace::{is_stream, replace};
 pub use self::scripts::Scripts;
 use crate::diagnostic::Diagnostic;
 use crate::rules;

@@ -9,9 +9,7 @@ use std::path::Path;
 /// Missing folders are made.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
-    // A pipe or a device is written to. So is `/dev/stdout`, even where the shell has sent that to a file.
-    let is_stream = ["/dev", "/dev/fd"].iter().any(|folder| path.parent() == Some(Path::new(folder)));
-    if is_stream || old.as_ref().is_some_and(|old| !old.is_file()) {
+    if is_stream(path) {
         return fs::File::options().append(true).open(path)?.write_all(content);
     }
     if is_read_only(path) {
@@ -33,6 +31,12 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     draft.as_file().sync_all()?;
     draft.persist(path)?;
     Ok(())
+}
+
+/// Whether a path is a pipe or a device, which is written to. So is `/dev/stdout`, even where the shell has sent that to a file.
+pub fn is_stream(path: &Path) -> bool {
+    ["/dev", "/dev/fd"].iter().any(|folder| path.parent() == Some(Path::new(folder)))
+        || fs::metadata(path).is_ok_and(|file| !file.is_file())
 }
 
 /// Whether a file's permissions let nobody write it, which the system would not hold root to.

@@ -97,11 +97,13 @@ impl Records {
     }
 
     /// Reads the nodes and partitions, for a snapshot.
-    pub fn for_status(input: &Input, log: &mut Log) -> Result<Self> {
-        match input {
-            Input::Saved(paths) => Self::read(&dump::gather(paths, log), &[], log),
-            Input::Live(remote) => Self::read(&ask(remote, &[SHOW_NODES, SHOW_PARTITIONS])?, &[], log),
-        }
+    pub(crate) fn for_status(dumps: &[Dump], log: &mut Log) -> Result<Self> {
+        Self::read(dumps, &[], log)
+    }
+
+    /// Asks the cluster for them.
+    pub(crate) fn ask_for_status(remote: &Remote, log: &mut Log) -> Result<Self> {
+        Self::for_status(&ask(remote, &[SHOW_NODES, SHOW_PARTITIONS])?, log)
     }
 
     /// `ignored` are the keys of nodes in which dumps may differ.

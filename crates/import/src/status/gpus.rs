@@ -17,6 +17,8 @@ pub(super) struct GpuUse {
     pub(super) busy: u64,
     /// Each type, how many the node has, and how many of them may be busy.
     pub(super) types: Vec<(String, u64, u64)>,
+    /// Whether `AccountingStorageTRES` has them, so that jobs' records show them.
+    pub(super) are_tracked: bool,
 }
 
 impl GpuUse {
@@ -61,7 +63,8 @@ impl GpuUse {
             let kind = gres.kind.clone().unwrap_or_else(|| UNTYPED.into());
             (kind, gres.count, own.saturating_add(busy - of_known_type).min(gres.count))
         });
-        Ok(Self { count, busy, types: types.collect() })
+        let are_tracked = configured.0.keys().any(|tres| is_of(tres, "gpu"));
+        Ok(Self { count, busy, types: types.collect(), are_tracked })
     }
 }
 

@@ -1,8 +1,23 @@
-//! A snapshot of what is free now: counts of nodes and GPUs, by partition and by GPU type. `docs/status.md` gives its form.
+//! A snapshot of a cluster, in counts alone. `docs/status.md` gives its form.
+//!
+//! [`Snapshot::take`] counts what is free, or fails. [`Snapshot::complete`] adds each other [`Part`] that can be had.
 
+mod accounting;
+mod constraints;
 mod gpus;
+mod history;
+mod layout;
+mod maintenance;
 mod node;
+mod parts;
+mod privacy;
+mod queue;
+mod sample;
+mod source;
+mod state;
+mod table;
 mod variants;
+mod waits;
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
@@ -14,8 +29,16 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use slurm::{HostList, PartitionState};
 
+use self::history::History;
+use self::layout::{Layout, Place};
+use self::maintenance::Maintenance;
 use self::node::Node;
+pub use self::parts::{Part, Wishes};
+use self::queue::Pending;
+pub use self::source::Source;
+pub use self::state::State;
 use self::variants::Variants;
+use self::waits::Waits;
 use crate::Log;
 use crate::scheduler::record::{Form, Kind};
 use crate::scheduler::{self, Records};
@@ -23,24 +46,43 @@ use crate::scheduler::{self, Records};
 /// The version of the snapshot's form.
 pub const FORMAT: u32 = 1;
 
+const HOUR: u64 = 3600;
+const DAY: u64 = 24 * HOUR;
+const WEEK: u64 = 7 * DAY;
+
 /// What is free, in the whole cluster and in each partition that is not hidden.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Snapshot {
     format: u32,
     cluster: String,
     /// Seconds since 1970, UTC.
     taken: u64,
+    /// Whether its figures are made up.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    sample: bool,
+    #[serde(flatten)]
+    pools: Pools,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    maintenance: Option<Vec<Maintenance>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    history: Option<History>,
+    #[serde(skip)]
+    layout: Layout,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Pools {
     /// Each node once, however many partitions hold it.
-    pub total: Usage,
+    total: Usage,
     partitions: BTreeMap<String, Usage>,
 }
 
 /// The use of some nodes.
 #[derive(Debug, Default, Serialize)]
-pub struct Usage {
+struct Usage {
     /// All of them.
     #[serde(flatten)]
-    pub all: Pool,
+    all: Pool,
     gpu_types: BTreeMap<String, Pool>,
     /// By GPU type.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -48,23 +90,27 @@ pub struct Usage {
 }
 
 /// Some nodes, and their GPUs.
-#[derive(Debug, Default, Clone, Copy, Serialize)]
-pub struct Pool {
+#[derive(Debug, Default, Serialize)]
+struct Pool {
     /// A node is free when it runs nothing.
-    pub nodes: Counts,
+    nodes: Counts,
     /// A GPU is free when a job could get it now.
-    pub gpus: Counts,
+    gpus: Counts,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pending: Option<Pending>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waits: Option<Waits>,
 }
 
 /// Each thing is counted in exactly one of these.
 #[derive(Debug, Default, Clone, Copy, Serialize)]
-pub struct Counts {
+struct Counts {
     /// Ready for a job.
-    pub free: u64,
+    free: u64,
     /// In use.
-    pub busy: u64,
+    busy: u64,
     /// Down, drained, reserved or the like.
-    pub unavailable: u64,
+    unavailable: u64,
 }
 
 impl AddAssign for Counts {
@@ -72,6 +118,18 @@ impl AddAssign for Counts {
         self.free = self.free.saturating_add(other.free);
         self.busy = self.busy.saturating_add(other.busy);
         self.unavailable = self.unavailable.saturating_add(other.unavailable);
+    }
+}
+
+impl Pools {
+    fn each(&mut self, mut visit: impl FnMut(Place, &mut Pool)) {
+        let partitions = self.partitions.iter_mut().map(|(name, usage)| (Some(name.as_str()), usage));
+        for (partition, usage) in partitions.chain([(None, &mut self.total)]) {
+            visit(Place { partition, gpu_type: None }, &mut usage.all);
+            for (kind, pool) in &mut usage.gpu_types {
+                visit(Place { partition, gpu_type: Some(kind) }, pool);
+            }
+        }
     }
 }
 
@@ -97,6 +155,10 @@ impl Usage {
 }
 
 impl Snapshot {
+    fn empty(cluster: &str, taken: u64) -> Self {
+        Self { format: FORMAT, cluster: cluster.into(), taken, ..Self::default() }
+    }
+
     /// Counts the nodes. `known` are the database's partitions: one that it hides is left out, whatever Slurm says.
     pub fn take(cluster: &str, records: &Records, known: Option<&Named<Partition>>, log: &mut Log) -> Result<Self> {
         let nodes = records.best(Kind::Node);
@@ -120,14 +182,7 @@ impl Snapshot {
         }
         log.stop_on_faults()?;
 
-        let taken = records.taken.duration_since(UNIX_EPOCH)?.as_secs();
-        let mut snapshot = Self {
-            format: FORMAT,
-            cluster: cluster.into(),
-            taken,
-            total: Usage::default(),
-            partitions: BTreeMap::new(),
-        };
+        let mut snapshot = Self::empty(cluster, records.taken.duration_since(UNIX_EPOCH)?.as_secs());
         for (name, partition) in partitions.iter() {
             let in_book = known.and_then(|known| known.get(name));
             let is_in_doubt = known.is_some() && in_book.unwrap_or(partition).is_perhaps_hidden();
@@ -135,17 +190,18 @@ impl Snapshot {
                 continue;
             }
             let is_open = partition.state.is_none_or(|state| state == PartitionState::Up);
-            let usage = snapshot.partitions.entry(name.clone()).or_default();
+            let usage = snapshot.pools.partitions.entry(name.clone()).or_default();
             let members: HostList =
                 partition.nodes.iter().chain(claimed.get(name).and_then(|own| own.nodes.as_ref())).collect();
             for host in members.iter() {
                 let Some((node, is_offered)) = states.get_mut(host.as_str()) else { continue };
                 usage.add(node, is_open);
+                snapshot.layout.add(name, &host, node);
                 *is_offered = Some(is_open).max(*is_offered);
             }
         }
         for (node, is_open) in states.values().filter_map(|(node, is_offered)| Some((node, (*is_offered)?))) {
-            snapshot.total.add(node, is_open);
+            snapshot.pools.total.add(node, is_open);
         }
         Ok(snapshot)
     }

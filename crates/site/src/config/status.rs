@@ -30,6 +30,11 @@ pub struct SnapshotUrl(String);
 pub struct Age(u64);
 
 impl StatusSettings {
+    /// Whether snapshots are published.
+    pub fn is_live(&self) -> bool {
+        self.url.is_some()
+    }
+
     /// The address of one cluster's snapshot.
     pub fn url_of(&self, cluster: &str) -> Option<String> {
         Some(self.url.as_ref()?.0.replace(CLUSTER, &routes::encode(cluster)))

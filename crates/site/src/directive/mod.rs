@@ -21,6 +21,7 @@ use template::{Call, Signature};
 use crate::config::Config;
 use crate::news::List;
 pub use forms::{facts, facts_path};
+pub(crate) use tables::partition_names;
 
 /// One kind of call.
 #[derive(Debug)]

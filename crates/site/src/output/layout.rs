@@ -106,6 +106,7 @@ fn shared_context(site: &Site, root: &str) -> Context {
     let (book, settings) = (&site.book, &site.book.config.theme);
     let html = |html: &Option<String>| Value::safe_string(&html.as_deref().unwrap_or_default().replace(ROOT, root));
     let icon = book.links.icon.clone().or_else(|| book.links.logo.clone());
+    let notice = book.config.status.is_live().then(|| site.notice_script(root));
     let theme = map([
         ("stylesheet", book.theme.assets.url("theme", "css").into()),
         ("script", book.theme.assets.url("theme", "js").into()),
@@ -115,6 +116,7 @@ fn shared_context(site: &Site, root: &str) -> Context {
         ("header", settings.header.map(|colour| colour.to_string()).into()),
         ("header_text", settings.header.map(|colour| colour.text_on_it().to_string()).into()),
         ("announcement", html(&book.links.announcement)),
+        ("notice", Value::safe_string(&notice.unwrap_or_default())),
         ("head", html(&settings.head)),
         ("footer", html(&book.links.footer)),
         ("placeholders", settings.placeholder_words().join(" ").into()),

@@ -4,6 +4,7 @@ mod excerpt;
 mod layout;
 mod listings;
 mod news;
+mod notice;
 mod sidebar;
 mod tags;
 

@@ -45,7 +45,7 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     });
     let view = json!({
         "rows": rows,
-        "is_live": scope.config.status.url.is_some(),
+        "is_live": scope.config.status.is_live(),
         "snapshot": snapshot(cluster, scope),
         "selection": selection.to_string(),
     });

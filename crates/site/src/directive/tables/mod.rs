@@ -23,7 +23,8 @@ use template::Call;
 
 pub(super) use self::billing::BILLING;
 pub(super) use self::cuda::CUDA;
-pub(super) use self::filter::{Filter, partition_names};
+pub(super) use self::filter::Filter;
+pub(crate) use self::filter::partition_names;
 pub(super) use self::gpus::GPUS;
 pub(super) use self::limits::preemption;
 pub(super) use self::modules::MODULES;
