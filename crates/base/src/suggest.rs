@@ -1,10 +1,8 @@
 //! The likely fix for a misspelt name.
 
-pub use slurm::near::closest;
 use slurm::near::{CONSIDERED, nearest};
+pub use slurm::near::{choices, closest};
 
-/// How many names a hint lists before it stops.
-const LISTED: usize = 12;
 /// How many broken anchors or references of one page get a suggestion, since each costs a pass over the candidates.
 pub const PER_PAGE: usize = 100;
 
@@ -29,17 +27,6 @@ pub fn hint<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Op
         return Some(format!("did you mean `{close}`?"));
     }
     choices(&candidates)
-}
-
-/// A list of the candidates; `None` when there are none.
-pub fn choices(candidates: &[&str]) -> Option<String> {
-    let listed: Vec<String> = candidates.iter().take(LISTED).map(|choice| format!("`{choice}`")).collect();
-    match candidates.len() {
-        0 => None,
-        1 => Some(format!("the only choice is {}", listed[0])),
-        2..=LISTED => Some(format!("the choices are {}", listed.join(", "))),
-        all => Some(format!("the choices are {} and {} more", listed.join(", "), all - LISTED)),
-    }
 }
 
 #[cfg(test)]

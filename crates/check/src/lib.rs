@@ -13,7 +13,6 @@ pub mod example;
 pub mod fact;
 mod judge;
 mod judgement;
-pub mod modules;
 pub mod placeholders;
 mod script;
 pub mod shell;

@@ -40,13 +40,16 @@ pub fn admit(cluster: &Cluster, reader: Option<&Reader>, request: &Request) -> A
     let mut gaps = if request.is_query() { Vec::new() } else { request.gaps.clone() };
     let screened = judge.screen(request, Effort::Search);
     screened.gaps.iter().for_each(|Gap { subject, span }| gap::note(&mut gaps, subject.clone(), span.as_ref()));
+    let mut is_cured = false;
     let (mut findings, mut jobs) = screened.judge(judge, |trials| {
         gaps::find(&trials, request.page, &mut gaps);
-        advice::complete(trials.search, trials.findings, trials.is_sound.then_some((judge, request)));
+        is_cured |= advice::complete(trials.search, trials.findings, trials.is_sound.then_some((judge, request)));
     });
     let (latest, effort) =
         if screened.is_through() { (&*screened.request, Effort::Done) } else { (request, Effort::Glance) };
-    add_hidden_faults(judge, latest, effort, &mut findings);
+    if !is_cured {
+        add_hidden_faults(judge, latest, effort, &mut findings);
+    }
     if screened.judge_together(judge, &mut findings) {
         gaps.retain(|gap| gap.subject != Unknown::HeterogeneousJob);
     }
@@ -66,7 +69,7 @@ pub fn admit(cluster: &Cluster, reader: Option<&Reader>, request: &Request) -> A
 /// The findings of a request that nobody wrote, for which a way out would mislead.
 fn faults(judge: Judge, request: &Request, effort: Effort) -> Vec<Finding> {
     let screened = judge.screen(request, effort);
-    screened.judge(judge, |trials| advice::complete(trials.search, trials.findings, None)).0
+    screened.judge(judge, |trials| _ = advice::complete(trials.search, trials.findings, None)).0
 }
 
 /// Slurm stops at the first fault. Its cure may change the options at fault or add others, so whatever fails with all

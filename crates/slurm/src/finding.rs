@@ -138,6 +138,31 @@ pub struct Finding {
     pub detail: Detail,
     /// A repair.
     pub fix: Option<Box<Fix>>,
+    /// How far the job is over a limit, where the fault is one of amount.
+    #[serde(skip)]
+    pub(crate) excess: Option<Excess>,
+    /// How many of the first `facts` are those of a tighter limit, which Slurm would come to only later.
+    #[serde(skip)]
+    pub(crate) tighter_facts: usize,
+}
+
+/// What a job asks for and what a limit allows, in one unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Excess {
+    pub asked: u64,
+    pub allowed: u64,
+}
+
+impl Excess {
+    /// The part of the request that is allowed.
+    pub(crate) fn share(self) -> f64 {
+        self.allowed as f64 / self.asked.max(1) as f64
+    }
+
+    /// What is left of an amount to which the request is proportional, once it is cut down to the limit.
+    pub(crate) fn cut(self, amount: u64) -> u64 {
+        (u128::from(amount) * u128::from(self.allowed) / u128::from(self.asked.max(1))) as u64
+    }
 }
 
 /// The particulars of a fault, so that nobody need read them out of its message.
@@ -181,6 +206,8 @@ impl Finding {
             rests_on_default: false,
             detail: Detail::None,
             fix: None,
+            excess: None,
+            tighter_facts: 0,
         }
     }
 
@@ -216,6 +243,27 @@ impl Finding {
     pub(crate) fn fix(mut self, span: &Span, replacement: impl Into<String>, safe: bool) -> Self {
         self.fix = Some(Box::new(Fix { span: span.clone(), replacement: replacement.into(), safe }));
         self
+    }
+
+    pub(crate) fn over(mut self, asked: u64, allowed: u64) -> Self {
+        self.excess = (asked > allowed).then_some(Excess { asked, allowed });
+        self
+    }
+
+    /// Speaks of the other's limit instead, if that is the one that binds. What becomes of the job stays as it is.
+    pub(crate) fn tighten(&mut self, other: Self) {
+        let is_tighter = self.excess.zip(other.excess).is_some_and(|(own, new)| new.share() < own.share());
+        if is_tighter && self.kind == other.kind && self.is_error() && other.is_error() {
+            let grounds = self.facts.split_off(self.tighter_facts);
+            (self.message, self.help, self.excess) = (other.message, other.help, other.excess);
+            (self.tighter_facts, self.facts) = (other.facts.len(), other.facts);
+            self.facts.extend(grounds);
+        }
+    }
+
+    /// The facts on which Slurm stops the job.
+    pub(crate) fn grounds(&self) -> &[Fact] {
+        &self.facts[self.tighter_facts..]
     }
 
     /// Rewords the closest of several partitions' faults.

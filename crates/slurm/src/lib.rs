@@ -1,7 +1,7 @@
 //! Slurm's vocabulary and admission rules, as pure functions: no I/O, no C, and nothing that stops a wasm32 build.
 //!
 //! Read a [`Request`] from a script or a command, and [`admit`] gives Slurm's verdict on a [`Cluster`]. [`limits()`] and
-//! [`plan()`] ask the same rules what a job may have.
+//! [`plan()`] ask the same rules what a job may have, and [`nearest()`] and [`mend()`] what it can have instead.
 //!
 //! ```
 //! use slurm::{Cluster, Mode, Partition, Request, Verdict, admit};
@@ -29,6 +29,7 @@ mod finding;
 mod gap;
 mod gres;
 mod hosts;
+mod mend;
 pub mod near;
 mod option_table;
 mod options;
@@ -51,6 +52,7 @@ pub use finding::{Detail, FaultKind, Finding, Fix, Span, Verdict};
 pub use gap::{Gap, Hardware, Unknown};
 pub use gres::Gres;
 pub use hosts::HostList;
+pub use mend::mend;
 pub use option_table::{OptionName, Takes, option_forms};
 pub use options::{
     Array, Component, JobOption, Mode, Request, UNKNOWN, Word, is_dash, is_directive, is_foreign_directive,
@@ -58,6 +60,7 @@ pub use options::{
 pub use plan::{
     Amount, Plan, Wish,
     limits::{Allowance, Bound, Sharers, Totals, limits},
+    nearest::{Nearest, nearest},
     plan,
 };
 pub use question::Question;

@@ -6,6 +6,8 @@ pub const CONSIDERED: usize = 10_000;
 const COMPARED: usize = 50;
 /// No longer name gets a suggestion.
 const LONGEST: usize = 256;
+/// How many names a hint lists before it stops.
+const LISTED: usize = 12;
 
 /// The candidate that `name` is most likely a slip for, if any is close.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -18,6 +20,17 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// The candidate that takes the fewest [`edits`] to reach, however many, and their number.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<(usize, &'a str)> {
     likeliest(name, candidates).map(|candidate| (edits(name, candidate), candidate)).min()
+}
+
+/// A list of the candidates; `None` when there are none.
+pub fn choices(candidates: &[&str]) -> Option<String> {
+    let listed: Vec<String> = candidates.iter().take(LISTED).map(|choice| format!("`{choice}`")).collect();
+    match candidates.len() {
+        0 => None,
+        1 => Some(format!("the only choice is {}", listed[0])),
+        2..=LISTED => Some(format!("the choices are {}", listed.join(", "))),
+        all => Some(format!("the choices are {} and {} more", listed.join(", "), all - LISTED)),
+    }
 }
 
 /// How many characters must be added, dropped, changed or swapped. Letter case is free, and so is `_` for `-`.

@@ -6,8 +6,8 @@ use crate::{Association, Cluster, Reader, Size};
 
 /// The whole file. A field that is left out takes its default.
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Facts {
+#[serde(default, bound(deserialize = "Modules: Deserialize<'de> + Default"))]
+pub struct Facts<Modules> {
     /// The cluster's name and its aliases.
     pub names: Vec<String>,
     /// The QOS that users must ask for.
@@ -20,6 +20,10 @@ pub struct Facts {
     pub node_gpus: Vec<Vec<usize>>,
     /// Where a job can go.
     pub places: Vec<Place>,
+    /// Its software modules, in a form that this crate does not know.
+    pub modules: Modules,
+    /// For each CUDA release of those, the GPUs that it does not work on: a node group and an index into `gpus`.
+    pub cuda_misfits: Vec<(String, Vec<(usize, usize)>)>,
 }
 
 /// One kind of GPU.
@@ -48,10 +52,6 @@ pub struct Place {
     pub description: Option<String>,
     /// How to get access, if users must ask for it.
     pub approval: Option<Approval>,
-    /// Whether it is for one group of users.
-    pub is_private: bool,
-    /// Whether its jobs can be stopped for others.
-    pub is_preemptible: bool,
     /// Its node groups, as indices into the cluster's.
     pub groups: Vec<usize>,
     /// Its kinds of GPU.
@@ -80,7 +80,7 @@ pub struct Offer {
     pub exclude: Option<String>,
 }
 
-impl Facts {
+impl<Modules> Facts<Modules> {
     /// The kind of user to judge as; `None` for any. They are made a member of `account`, since no guide knows the
     /// accounts of all its readers.
     pub fn reader(&self, name: &str, account: Option<&str>) -> Option<Reader> {

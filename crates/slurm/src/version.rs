@@ -21,6 +21,11 @@ impl Version {
     pub const fn new(year: u8, month: u8) -> Self {
         Self { year, month }
     }
+
+    /// Whether it is one of the later releases, in which a step has its job's `--cpus-per-task` again.
+    pub fn steps_inherit_cpus(self) -> bool {
+        self >= Self::new(23, 11)
+    }
 }
 
 impl FromStr for Version {

@@ -1,18 +1,17 @@
-//! `crates/slurm` for the browser. `scripts/wasm` builds it, and `themes/default/forms/engine.js` calls it.
+//! `crates/slurm` and `crates/shell` for the browser. `scripts/wasm` builds it, and `themes/default/forms/engine.js` calls it.
 //!
 //! Messages are JSON in one buffer: the caller sizes it with [`reserve`], fills it, and calls a function, which puts its
 //! reply in the buffer and gives the reply's length. [`load`] comes first.
 
 mod builder;
 mod checker;
-mod commands;
-mod needs;
 mod summary;
 
 use std::cell::RefCell;
 
 use serde::{Serialize, de::DeserializeOwned};
-use slurm::published::Facts;
+
+type Facts = slurm::published::Facts<shell::modules::Listing>;
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = RefCell::default();
@@ -44,6 +43,12 @@ pub extern "C" fn build() -> usize {
 #[unsafe(no_mangle)]
 pub extern "C" fn check() -> usize {
     FACTS.with_borrow_mut(|facts| exchange(|form| checker::answer(facts, &form)))
+}
+
+/// Gives the nearest script that runs. It can take far longer than [`check`].
+#[unsafe(no_mangle)]
+pub extern "C" fn mend() -> usize {
+    FACTS.with_borrow_mut(|facts| exchange(|form| checker::mended(facts, &form)))
 }
 
 /// The reply is `{"Ok": …}`, or `{"Err": …}` for a message that could not be read.

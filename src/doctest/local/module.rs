@@ -3,10 +3,9 @@
 use base::source::Source;
 use base::text::shell_word;
 use base::yaml;
-use check::modules::{Action, Call, Cause, Loaded, State};
-use data::modules::{Installed, Summary};
 use data::schema::ClusterFile;
 use indexmap::IndexMap;
+use shell::modules::{Action, Call, Cause, Installed, Loaded, State};
 use slurm::Word;
 
 use super::stand_in::{Refusal, Scene};
@@ -18,8 +17,8 @@ pub(super) fn run(scene: &Scene, is_short: bool, words: &[&str]) -> Result<u8, R
     let source = Source::new("modules", scene.facts("modules")?.unwrap_or_default());
     let tree = yaml::parse(&source.whole()).ok();
     let facts: ClusterFile = tree.and_then(|tree| yaml::field(&tree, &mut Vec::new())).unwrap_or_default();
-    let summary = Summary::of(&facts.modules);
-    let installed = Installed::new(&facts, &summary);
+    let listing = data::modules::listing(&facts);
+    let installed = listing.installed();
     let before: State<()> = std::env::var(STATE).map_or(Ok(State::empty()), |text| serde_json::from_str(&text))?;
     let words: Vec<Word> = words.iter().copied().map(Word::from).collect();
     let call = Call::read(is_short, &words);
@@ -49,7 +48,7 @@ pub(super) fn run(scene: &Scene, is_short: bool, words: &[&str]) -> Result<u8, R
             )));
         }
     }
-    let mut changes = Changes::between(&before, &after, installed);
+    let mut changes = Changes::between(&before, &after, &facts, installed);
     changes.0.insert("LOADEDMODULES".to_owned(), Vec::from_iter(after.active().map(Loaded::full_name)).join(":"));
     changes.0.insert(STATE.to_owned(), serde_json::to_string(&after)?);
     for (name, value) in &changes.0 {
@@ -65,12 +64,12 @@ pub(super) fn run(scene: &Scene, is_short: bool, words: &[&str]) -> Result<u8, R
 struct Changes(IndexMap<String, String>);
 
 impl Changes {
-    fn between(before: &State<()>, after: &State<()>, installed: Installed) -> Self {
+    fn between(before: &State<()>, after: &State<()>, facts: &ClusterFile, installed: Installed) -> Self {
         let mut changes = Self(IndexMap::new());
         for (from, to, is_loaded) in [(before, after, false), (after, before, true)] {
             for full in from.active().map(Loaded::full_name) {
                 if to.active().all(|other| other.full_name() != full) {
-                    changes.set(&full, installed, is_loaded);
+                    changes.set(&full, facts, installed, is_loaded);
                 }
             }
         }
@@ -78,10 +77,11 @@ impl Changes {
     }
 
     /// A module adds to a search path, and replaces any other variable.
-    fn set(&mut self, full: &str, installed: Installed, is_loaded: bool) {
+    fn set(&mut self, full: &str, facts: &ClusterFile, installed: Installed, is_loaded: bool) {
         let wanted = installed.resolve(full);
         // With no default stated, the last version that fits stands for it.
-        let file = wanted.candidates().and_then(|mut all| all.pop()).map(|(_, facts)| &facts.file).or(wanted.file());
+        let version = wanted.candidates().and_then(|mut all| all.pop()).map(|(version, _)| version.as_str());
+        let file = facts.modules.as_ref().and_then(|all| Some(all.get(wanted.name)?.file_of(version)));
         for (name, value) in file.iter().flat_map(|file| &file.variables).flatten() {
             let old = self.0.get(name).cloned().or_else(|| std::env::var(name).ok()).unwrap_or_default();
             let mut parts = if is_loaded { vec![value.as_str()] } else { Vec::new() };

@@ -1,5 +1,6 @@
 //! Holds admission against a real Slurm: draws clusters and scripts, records what Slurm does, and scores the model.
 
+mod advice;
 mod draw;
 mod plans;
 mod recording;
@@ -42,6 +43,17 @@ enum Command {
         #[arg(required = true, value_name = "FOLDER")]
         folders: Vec<PathBuf>,
     },
+    /// Check that a real Slurm starts what the script checker makes of drawn scripts that do not run. Needs root
+    Advice {
+        #[arg(required = true, value_name = "FOLDER")]
+        folders: Vec<PathBuf>,
+        /// How many scripts to draw, of which about half do not run
+        #[arg(long, default_value_t = 100)]
+        count: usize,
+        /// The seed to draw them from
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
     /// Time the verdicts of every recording under these paths, with its submit filter and without. Build with --release
     Time {
         #[arg(required = true, value_name = "PATH")]
@@ -80,6 +92,9 @@ fn main() -> Result<()> {
             Ok(())
         }
         Command::Plans { folders } => folders.iter().try_for_each(|folder| plans::check(folder)),
+        Command::Advice { folders, count, seed } => {
+            folders.iter().try_for_each(|folder| advice::check(folder, seed, count))
+        }
         Command::Time { paths } => timing::print(&paths),
         Command::Submit { scripts } => submit::all(&scripts),
     }

@@ -1,5 +1,5 @@
 // script_checker(): sends a script to the module, and shows the verdict with each reason and its fix.
-/* global asSentence, confirmCopy, counted, element, part, setText, withCode */
+/* global asSentence, confirmCopy, counted, element, keepDraft, part, setText, textButton, withCode */
 /* exported startChecker */
 
 /**
@@ -18,7 +18,7 @@
  * @property {number} unlisted
  * @property {string[]} gaps
  * @property {boolean} has_commands
- * @property {{ partition: string | null, summary: string, array: number | null }[]} jobs
+ * @property {{ partition: string | null, summary: string, cost: string | null, array: number | null }[]} jobs
  * @property {string | null} foreign_account
  * @property {string | null} elsewhere
  */
@@ -27,6 +27,8 @@
 const LARGEST_SCRIPT = 4 * 1024 * 1024;
 /** The most characters of a line that are shown on each side of a fault, and of the fault itself. */
 const EXCERPT = 120;
+/** Mending can take long enough to hold up typing, so it waits for a pause of this many ms. */
+const MEND_PAUSE = 300;
 
 /**
  * @param {string} script
@@ -45,27 +47,49 @@ function faultyLine(script, { start, end }) {
 }
 
 /**
- * @param {string} label
- * @param {() => void} act
+ * Changes a text area as typing would, so that Ctrl+Z undoes it.
+ * @param {HTMLTextAreaElement} editor
+ * @param {string} text
  */
-function textButton(label, act) {
-  const button = element("button", { type: "button", class: "button" }, label);
-  button.addEventListener("click", act);
-  return button;
-}
-
-/** @param {Checked["jobs"][number]} job */
-function jobLine({ partition, summary, array }) {
-  const who = array === null ? "The job" : `Each of the array's ${counted(array, "job")}`;
-  return element("p", {}, ...withCode(`${who} gets ${summary}${partition ? `, in \`${partition}\`` : ""}.`));
+function retype(editor, text) {
+  const [before, after] = [editor.value, text.replace(/\r\n?/g, "\n")];
+  if (before === after) return;
+  editor.focus({ preventScroll: true });
+  editor.select();
+  // No other call adds to the browser's own history of edits.
+  if (!document.execCommand("insertText", false, after) || editor.value !== after) editor.value = after;
 }
 
 /**
- * The tone and headline for a script in which nothing fails. It is green only when nothing is in doubt.
+ * The lines that a mend takes out of a script, and those that it puts in.
+ * @param {string} script
+ * @param {string} mended
+ */
+function changedLines(script, mended) {
+  const [before, after] = [script, mended].map((text) => new Set(text.split(/\r?\n/)));
+  const only = (/** @type {Set<string>} */ own, /** @type {Set<string>} */ other) =>
+    [...own].filter((line) => !other.has(line)).map((line) => line.slice(0, 2 * EXCERPT));
+  return [
+    ...only(before, after).map((line) => element("del", {}, `- ${line}\n`)),
+    ...only(after, before).map((line) => element("ins", {}, `+ ${line}\n`)),
+  ];
+}
+
+/** @param {Checked["jobs"][number]} job */
+function jobLine({ partition, summary, cost, array }) {
+  const who = array === null ? "The job" : `Each of the array's ${counted(array, "job")}`;
+  const where = partition ? `, in \`${partition}\`` : "";
+  const price = cost ? ` If it runs to its time limit, it costs about ${cost}.` : "";
+  return element("p", {}, ...withCode(`${who} gets ${summary}${where}.${price}`));
+}
+
+/**
+ * The tone and headline for a script that Slurm accepts. It is green only when nothing is in doubt.
  * @param {string | undefined} title
  * @param {Checked} checked
  */
 function acceptance(title, { problems, unlisted, gaps }) {
+  if (problems.some((problem) => problem.is_error)) return ["bad", `${title} would start this, but a module would not load`];
   const warnings = problems.length + unlisted;
   const claim = gaps.length ? `${title} would run this as far as it was checked` : `${title} would run this`;
   if (warnings) return ["doubtful", `${claim}, with ${counted(warnings, "warning")}`];
@@ -80,8 +104,10 @@ function acceptance(title, { problems, unlisted, gaps }) {
 function startChecker(tool, form, ask) {
   /** @type {HTMLTextAreaElement} */
   const editor = form.script;
+  const storeDraft = keepDraft(tool, editor);
   // A text area drops carriage returns, and sbatch refuses a file that has them.
   let script = editor.value;
+  let mending = 0;
 
   /** @param {Stretch} at */
   const select = ({ start, end }) => {
@@ -92,11 +118,18 @@ function startChecker(tool, form, ask) {
     editor.scrollTop = linesAbove * parseFloat(getComputedStyle(editor).lineHeight);
   };
 
+  /** @param {string} text */
+  const rewrite = (text) => {
+    retype(editor, text);
+    script = text;
+    storeDraft();
+    update();
+  };
+
   /** @param {NonNullable<Problem["fix"]>} fix */
   const apply = ({ at, replacement }) => {
-    script = editor.value = script.slice(0, at.start) + replacement + script.slice(at.end);
+    rewrite(script.slice(0, at.start) + replacement + script.slice(at.end));
     select({ start: at.start, end: at.start + (at.end - at.start > EXCERPT ? 0 : replacement.length) });
-    update();
   };
 
   /** @param {Problem} problem */
@@ -125,6 +158,8 @@ function startChecker(tool, form, ask) {
    */
   const show = (tone, headline, checked) => {
     const { verdict = "", problems = [], unlisted = 0, gaps = [], jobs = [], foreign_account: account } = checked ?? {};
+    clearTimeout(mending);
+    part(form, ".mended").hidden = true;
     tool.dataset.verdict = verdict;
     part(form, ".outcome").className = `outcome ${tone}`;
     setText(part(form, ".outcome"), headline);
@@ -144,6 +179,16 @@ function startChecker(tool, form, ask) {
   };
   const showTooLarge = () => show("bad", "That is over 4 MiB, too large for a job script.");
 
+  /** @param {{ script: string }} question */
+  const offerMend = async (question) => {
+    /** @type {string | null} */
+    const mended = await ask("mend", question).catch(() => null);
+    if (!mended || mended === script || question.script !== script) return;
+    part(form, ".mended").hidden = false;
+    part(form, ".mended .changes").replaceChildren(...changedLines(script, mended));
+    part(form, ".mended .actions").replaceChildren(textButton("Make these changes", () => rewrite(mended)));
+  };
+
   const update = async () => {
     if (!script.trim()) return show("", "Paste a script to see whether it would run.");
     if (script.length > LARGEST_SCRIPT) return showTooLarge();
@@ -159,6 +204,7 @@ function startChecker(tool, form, ask) {
       rejected: ["bad", `${title} would refuse this`],
     }[checked.verdict];
     show(tone, headline, checked);
+    if (tone === "bad") mending = setTimeout(offerMend, MEND_PAUSE, question);
   };
 
   form.addEventListener("input", async ({ target }) => {
@@ -170,6 +216,7 @@ function startChecker(tool, form, ask) {
       form.file.value = "";
       if (file.size > LARGEST_SCRIPT) return showTooLarge();
       script = editor.value = new TextDecoder("utf-8", { ignoreBOM: true }).decode(await file.arrayBuffer());
+      storeDraft();
     }
     update();
   });

@@ -2,7 +2,7 @@
 /* global element, part, siteUrl */
 /* exported startTool */
 
-/** @typedef {(action: "build" | "check", question: object) => Promise<any>} Ask */
+/** @typedef {(action: "build" | "check" | "mend", question: object) => Promise<any>} Ask */
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;

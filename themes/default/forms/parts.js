@@ -1,6 +1,6 @@
 // Small pieces that the blocks share. The files of this folder are published as one file, with common.js.
 /* global all, announce, copyText, element */
-/* exported part, setText, withCode, asSentence, counted, bar, confirmCopy */
+/* exported part, setText, withCode, asSentence, counted, bar, confirmCopy, textButton, keepDraft */
 
 /**
  * @param {HTMLElement} block
@@ -48,6 +48,40 @@ function bar(counts) {
  */
 function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
+}
+
+/**
+ * @param {string} label with code between backticks
+ * @param {() => void} act
+ */
+function textButton(label, act) {
+  const button = element("button", { type: "button", class: "button" }, ...withCode(label));
+  button.addEventListener("click", act);
+  return button;
+}
+
+/**
+ * Keeps what is typed for as long as the browser's tab lives, and in no link. Gives the function that stores it.
+ * @param {HTMLElement} tool
+ * @param {HTMLTextAreaElement} editor
+ */
+function keepDraft(tool, editor) {
+  const key = `gresbook:draft:${location.pathname}#${tool.id}`;
+  const attempt = (/** @type {() => void} */ use) => {
+    try {
+      use();
+    } catch {
+      // Browsers may refuse storage, or a large script. It is still in the form.
+    }
+  };
+  const store = () =>
+    attempt(() => {
+      sessionStorage.removeItem(key);
+      sessionStorage.setItem(key, editor.value);
+    });
+  attempt(() => (editor.value ||= sessionStorage.getItem(key) ?? ""));
+  editor.addEventListener("input", store);
+  return store;
 }
 
 /**

@@ -6,13 +6,13 @@ use base::source::Span;
 use data::catalogue::target::Target;
 use data::{ClusterData, Database};
 use rustc_hash::FxHashMap;
+use shell::modules::State;
 use slurm::{Reader, Word};
 
 use super::allocation::Allocation;
 use crate::assumption::{Assumption, Reason, Subject};
 use crate::example::Example;
 use crate::judgement::Judgement;
-use crate::modules::State;
 use crate::script::{Action, Code, Script, Sequence, Step, Style};
 use crate::vocabulary::TOOLS;
 

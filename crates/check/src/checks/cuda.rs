@@ -6,17 +6,16 @@ use base::diagnostic::Diagnostic;
 use base::rules::cuda::{DRIVER, TOO_NEW, TOO_OLD};
 use base::source::Span;
 use data::catalogue::cuda::{self, Support};
-use data::modules::Installed;
 use data::schema::{Module, Release, entries};
 use data::{ClusterData, Gpu, Group};
 use rustc_hash::FxHashSet;
+use shell::modules::{Loaded, State};
 use slurm::UNKNOWN;
 
 use super::allocation::Allocation;
 
 use super::checker::{Checker, ShellState};
 use crate::assumption::{Reason, Subject};
-use crate::modules::{Loaded, State};
 use crate::script::Style;
 
 /// A loaded module that provides a CUDA release, or was built with one.
@@ -26,10 +25,13 @@ pub(super) struct Toolkit<'a> {
 }
 
 /// The CUDA releases in effect. Of two versions of one module, the later is first on every path.
-pub(super) fn toolkits_in<'a>(modules: &'a State<Span>, installed: Installed) -> Vec<Toolkit<'a>> {
+pub(super) fn toolkits_in<'a>(modules: &'a State<Span>, cluster: Option<&ClusterData>) -> Vec<Toolkit<'a>> {
     let (unlisted, mut seen) = (Module::default(), FxHashSet::default());
     let latest = modules.active().rev().filter_map(|module| {
-        let (listed, version) = (installed.module(&module.name).unwrap_or(&unlisted), module.version.as_deref());
+        let (listed, version) = (
+            cluster.and_then(|cluster| cluster.modules()?.get(&module.name)).unwrap_or(&unlisted),
+            module.version.as_deref(),
+        );
         let release = listed.cuda_release(&module.name, version.unwrap_or_default());
         Some(Toolkit { module, release: release? }).filter(|_| seen.insert(&module.name))
     });
@@ -48,7 +50,7 @@ impl Checker<'_> {
 
     pub(super) fn toolkits(&mut self, shell: &ShellState, allocation: &Allocation) {
         let (Some(cluster), Some(_)) = (self.cluster, shell.modules.active().next()) else { return };
-        let toolkits = toolkits_in(&shell.modules, self.installed_modules());
+        let toolkits = toolkits_in(&shell.modules, self.cluster);
         let mut cards: Vec<Card> = cards_in(allocation, cluster).collect();
         let is_in_job = !cards.is_empty();
         if is_in_job {
@@ -129,8 +131,7 @@ pub(super) fn cards_in<'a>(allocation: &'a Allocation, cluster: &'a ClusterData)
 }
 
 fn failure(release: &Release, (group, gpu): Card) -> Option<Support> {
-    let support = cuda::support(release, &gpu.model, group.hardware.driver.as_ref())?;
-    (!matches!(support, Support::Full | Support::MinorVersion(_))).then_some(support)
+    cuda::support(release, &gpu.model, group.hardware.driver.as_ref()).filter(Support::is_refusal)
 }
 
 fn explain(

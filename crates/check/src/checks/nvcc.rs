@@ -64,7 +64,7 @@ impl Checker<'_> {
                 return None;
             }
         };
-        let toolkits = toolkits_in(&shell.modules, self.installed_modules());
+        let toolkits = toolkits_in(&shell.modules, self.cluster);
         let toolkit = toolkits.iter().rfind(|toolkit| Module::is_cuda_toolkit(&toolkit.module.name));
         let Some(toolkit) = toolkit else {
             self.assume(code.mapped.span(word.span.clone()), Reason::NvccTarget(name.to_owned()));

@@ -31,8 +31,6 @@ const OVERRIDES: &[&str] = &["oversubscribe", "use-hwthread-cpus", "host", "host
 /// The options by which a step has other tasks than its job.
 const TASK_LAYOUTS: &[Opt] =
     &[Opt::Ntasks, Opt::Nodes, Opt::NtasksPerNode, Opt::NtasksPerGpu, Opt::Nodelist, Opt::Exclude, Opt::Gpus];
-/// From this release on, a step has its job's `--cpus-per-task` again.
-const INHERITS_CPUS: Version = Version::new(23, 11);
 
 /// A number that a launcher is given. Its GPUs are those of one node.
 pub(super) struct Count {
@@ -106,7 +104,7 @@ impl Checker<'_> {
     ) -> (Option<&'r JobOption>, Option<u64>, bool) {
         let request: &Request = &launch.submission.request;
         let lacks = |names: &[Opt]| !has_any(request, names) && !launch.has_option_variables;
-        let is_new = self.cluster.and_then(|cluster| cluster.slurm.version).is_some_and(|it| it >= INHERITS_CPUS);
+        let is_new = self.cluster.and_then(|cluster| cluster.slurm.version).is_some_and(Version::steps_inherit_cpus);
         let job_tasks = job.stated_tasks().filter(|_| lacks(TASK_LAYOUTS));
         let job_cpus = job.cpus_per_task.filter(|_| is_new && lacks(&[Opt::CpusPerTask, Opt::TresPerTask]));
         let tasks = step.tasks.or(job_tasks).unwrap_or(1);

@@ -84,7 +84,7 @@ fn module(naming: &Naming, cluster: &ClusterData, lacks: &str) -> Option<Result<
     let wanted = installed.resolve(naming.text);
     let (module, name) = (wanted.module?, wanted.name);
     if wanted.is_wrong_version() {
-        let versions = Vec::from_iter(entries(&module.versions).map(|(version, _)| version.as_str()));
+        let versions = Vec::from_iter(module.versions.iter().flatten().map(|(version, _)| version.as_str()));
         return (!installed.lacks_versions_of(name)).then(|| {
             Err(Absence {
                 message: format!("{lacks} module `{}`", naming.text),
@@ -98,7 +98,7 @@ fn module(naming: &Naming, cluster: &ClusterData, lacks: &str) -> Option<Result<
     if naming.what == Named::Module {
         return Some(Ok(()));
     }
-    let default = module.default_version()?;
+    let default = module.default.as_deref()?;
     Some(if wanted.takes(Some(default)) {
         Ok(())
     } else {

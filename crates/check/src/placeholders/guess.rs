@@ -130,7 +130,7 @@ pub(crate) fn in_module<'a>(word: &'a str, database: &Database) -> Vec<&'a str> 
     let mut dummies: Vec<&str> = fields().filter(|field| is_description(field, false)).collect();
     for cluster in database.clusters.values().filter(|_| fields().any(|field| is_description(field, false))) {
         let installed = cluster.installed_modules();
-        let wanted = data::modules::Wanted::new(word, installed.list);
+        let wanted = shell::modules::Wanted::new(word, installed.list);
         if wanted.module.is_some() || installed.is_folder(word) {
             let is_real = |field: &&str| wanted.chosen().is_some() || place(word, field).end <= wanted.name.len();
             dummies.retain(|field| !is_real(field));

@@ -2,6 +2,7 @@
 
 use base::files::file_name;
 use base::mapped::{line_around, lines};
+use shell::modules::{self, Call};
 use slurm::{Command, OptionName, Word};
 
 use super::blocks::holds_directives;
@@ -12,13 +13,9 @@ use super::values::is_job_variable;
 use super::{Action, Code, Excuse, Sequence, Step, Stretch, Style};
 use crate::assumption::Reason;
 use crate::example::wording;
-use crate::modules::{self, Call};
 use crate::shell::Complaint;
 use crate::shell::session::{self, Interpreter};
-use crate::shell::syntax::{self, SimpleCommand, Syntax, is_assignment};
-
-/// Words that may stand before a command: those that run it, and a prompt that no session was seen in.
-const PREFIXES: &[&str] = &["exec", "nohup", "command", "env", "sudo", "$", "%"];
+use crate::shell::syntax::{self, SimpleCommand, Syntax};
 
 /// Whether commands run inside an allocation.
 #[derive(Clone, Copy, PartialEq)]
@@ -162,9 +159,9 @@ impl<'a> Reader<'a> {
         let commands = std::mem::take(&mut syntax.commands);
         let (mut steps, mut assignments) = (Vec::with_capacity(commands.len()), syntax.assignments.iter().peekable());
         let first_use = syntax.expansions.iter().find(|range| is_job_variable(&code.text()[(*range).clone()]));
-        for SimpleCommand { mut words, is_conditional } in commands {
-            let is_name = |word: &Word| !PREFIXES.contains(&&*word.text) && !is_assignment(&word.text);
-            words.drain(..words.iter().position(is_name).unwrap_or(0));
+        for command in commands {
+            let (start, SimpleCommand { mut words, is_conditional }) = (command.program_start(), command);
+            words.drain(..start);
             while let Some(word) = assignments.next_if(|word| word.span.start < words[0].span.start) {
                 steps.extend(self.assignment(word, context));
             }

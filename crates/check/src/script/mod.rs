@@ -18,13 +18,13 @@ use std::sync::LazyLock;
 
 use base::source::Span;
 use markdown::Placeholder;
+use shell::modules::Call;
 use slurm::{JobOption, OptionName as Opt, Request, Word};
 
 pub(crate) use self::amounts::{Amounts, gpus_of};
 pub(crate) use self::code::Code;
 use crate::assumption::Assumption;
 use crate::example::{Earlier, Slip};
-use crate::modules::Call;
 use crate::shell::Complaint;
 use crate::shell::syntax::Syntax;
 

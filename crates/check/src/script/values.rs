@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use markdown::Placeholder;
+use shell::modules::{Action, Call};
 use slurm::{JobOption, OptionName as Opt, Request, Word};
 
 use super::reader::Reader;
 use super::{Code, options};
 use crate::assumption::{Assumption, Reason, Subject};
-use crate::modules::{Action, Call};
 use crate::placeholders::guess::{self, NAMES, Value, place};
 use crate::shell::syntax::Syntax;
 

@@ -2,9 +2,8 @@
 
 mod complaint;
 pub mod session;
-pub mod syntax;
-mod words;
 
+pub use ::shell::syntax;
 use base::files::file_name;
 use base::mapped::lines;
 pub use complaint::Complaint;

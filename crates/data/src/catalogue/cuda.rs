@@ -54,6 +54,13 @@ pub enum Support {
     TooNew(Release),
 }
 
+impl Support {
+    /// Whether the release does not work.
+    pub fn is_refusal(&self) -> bool {
+        !matches!(self, Self::Full | Self::MinorVersion(_))
+    }
+}
+
 /// How `cuda` fares on a model, and with a driver if that is known. `None` where the model has no known CUDA support.
 pub fn support(cuda: &Release, model: &GpuModel, driver: Option<&Release>) -> Option<Support> {
     if let Some(refusal) = outside(cuda, Some(model.first_cuda.as_ref()?), model.last_cuda.as_ref()) {

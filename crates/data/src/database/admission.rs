@@ -126,6 +126,15 @@ fn partition(name: &String, own: &schema::Partition, groups: &[slurm::NodeGroup]
         requires_reservation: own.requires_reservation.unwrap_or_default(),
         billing: own.billing.as_ref().map(Into::into),
         rates: own.rates.as_ref().map(Into::into),
+        terms: slurm::Terms { is_private: own.is_private(), ..terms(&own.approval, &own.preemption) },
+    }
+}
+
+fn terms(approval: &schema::Approval, preemption: &schema::Preemption) -> slurm::Terms {
+    slurm::Terms {
+        needs_approval: approval.is_needed() == Some(true),
+        is_private: false,
+        is_preemptible: preemption.applies() == Some(true),
     }
 }
 
@@ -158,6 +167,7 @@ fn qos((name, own): (&String, &schema::Qos)) -> slurm::Qos {
         limits: limits(&own.limits),
         usage_factor: own.usage_factor,
         limit_factor: own.limit_factor,
+        terms: terms(&own.approval, &own.preemption),
     }
 }
 

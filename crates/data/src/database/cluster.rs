@@ -7,12 +7,13 @@ use base::rules::data::UNMATCHED;
 use base::source::{Source, Span};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use shell::modules::{Installed, Listing};
 use slurm::Fact;
 
 use super::groups::{self, Group};
 use super::origin::Origin;
 use super::{admission, check, layers, modules, places, publish, stand_ins};
-use crate::schema::{ClusterFile, Limits, Module, Named, Partition, Scheduler, Shares};
+use crate::schema::{ClusterFile, Limits, Module, Named, Partition, Scheduler, Shares, names_in};
 
 /// Everything that is known of one cluster.
 #[derive(Debug)]
@@ -32,7 +33,9 @@ pub struct ClusterData {
     pub(super) filter_sources: Vec<Arc<Source>>,
     pub(super) hidden_gpu_types: publish::Hidden,
     published: OnceLock<ClusterFile>,
-    module_summary: modules::Summary,
+    listing: OnceLock<Listing>,
+    /// The names of the modules that are the CUDA toolkit.
+    toolkits: Vec<String>,
 }
 
 impl ClusterData {
@@ -43,7 +46,7 @@ impl ClusterData {
         let groups = groups::resolve(&facts, &origin, &mut found);
         let slurm = admission::cluster(name, &facts, &groups);
         let hidden_gpu_types = publish::Hidden::gpu_types(&groups);
-        let module_summary = modules::Summary::of(&facts.modules);
+        let toolkits = names_in(&facts.modules).filter(|name| Module::is_cuda_toolkit(name)).map(Into::into).collect();
         let aliases = facts.aliases.clone().unwrap_or_default();
         let mut cluster = Self {
             name: name.to_owned(),
@@ -55,7 +58,8 @@ impl ClusterData {
             filter_sources: Vec::new(),
             hidden_gpu_types,
             published: OnceLock::new(),
-            module_summary,
+            listing: OnceLock::new(),
+            toolkits,
         };
         check::cluster(&cluster, &mut found);
         publish::rename_groups(&mut cluster.groups);
@@ -85,8 +89,13 @@ impl ClusterData {
     }
 
     /// Its modules, as its module system finds them.
-    pub fn installed_modules(&self) -> modules::Installed<'_> {
-        modules::Installed::new(&self.facts, &self.module_summary)
+    pub fn installed_modules(&self) -> Installed<'_> {
+        self.listing.get_or_init(|| modules::listing(&self.facts)).installed()
+    }
+
+    /// Its modules for the script checker, naming nothing hidden.
+    pub fn published_listing(&self) -> Listing {
+        modules::published_listing(self.published(), self.installed_modules())
     }
 
     /// Its facts without hidden things or their names. Its nodes are in [`ClusterData::visible_groups`].
@@ -97,7 +106,7 @@ impl ClusterData {
     /// The published modules that are the CUDA toolkit.
     pub fn published_toolkits(&self) -> impl Iterator<Item = (&String, &Module)> {
         let modules = &self.published().modules;
-        self.module_summary.toolkits.iter().filter_map(|name| modules.as_ref()?.get_key_value(name))
+        self.toolkits.iter().filter_map(|name| modules.as_ref()?.get_key_value(name))
     }
 
     /// The form that Slurm's rules judge, naming nothing hidden. Its nodes are [`ClusterData::visible_groups`].

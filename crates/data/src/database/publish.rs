@@ -106,7 +106,8 @@ pub(super) fn with_stand_ins(cluster: &ClusterData, kept: &Unasked) -> ClusterFi
     let partitions = Hidden::take(&mut file.partitions, |partition| partition.hidden);
     let qos = Hidden::take_or_rename(&mut file.qos, |qos| qos.hidden, &kept.qos);
     let accounts = Hidden::take_or_rename(&mut file.accounts, |account| account.hidden, &kept.accounts);
-    file.modules = facts.modules.as_ref().map(super::modules::published);
+    file.modules =
+        facts.modules.as_ref().map(|modules| super::modules::published(modules, cluster.installed_modules().list));
     for partition in each(&mut file.partitions) {
         gpu_types.strip(&mut partition.limits);
         if let Some(weights) = partition.billing.as_mut().and_then(|billing| billing.gpu_types.as_mut()) {

@@ -81,11 +81,6 @@ impl Modulefile {
     pub fn has_needs(&self) -> bool {
         !items(&self.requires).is_empty() || !items(&self.requires_any).is_empty()
     }
-
-    /// Whether someone has looked into it, so that it loads no module but those stated.
-    pub fn says_what_it_loads(&self) -> bool {
-        self.loads.is_some() || self.variables.is_some()
-    }
 }
 
 impl Module {

@@ -105,7 +105,7 @@ fn as_program(run: &str, command: Command) -> String {
 
 /// The words of `module load`.
 fn modules(call: &Call, cluster: &ClusterData) -> Result<Vec<String>, Diagnostic> {
-    let word = |name: &str| match data::modules::is_hidden(name, cluster.modules()) {
+    let word = |name: &str| match data::modules::is_hidden(name, cluster.installed_modules().list) {
         true => Err(call.bad_argument("modules", format!("`{name}` is hidden, so the site must not show it"))),
         false => Ok(shell_word(name).into_owned()),
     };

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use base::files::Files;
 use check::example::{Example, clusters_of};
 use check::{Judgement, Ruling};
-use data::modules::Wanted;
 use data::{ClusterData, Database};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use shell::modules::Wanted;
 
 use super::{Attempt, declared_files};
 
@@ -125,9 +125,11 @@ fn facts(cluster: &ClusterData, judgement: &Judgement) -> Value {
 fn modules(example: &Example, cluster: &ClusterData) -> Value {
     let loads = example.text.text().lines().filter(|line| line.contains("module ") || line.contains("ml "));
     let loaded = loads.flat_map(|line| line.split([' ', '\t', ';', '"', '\'']));
-    loaded
-        .map(|word| {
-            json!(cluster.installed_modules().follow_aliases(Wanted::new(word, cluster.modules())).candidates())
-        })
-        .collect()
+    let installed = cluster.installed_modules();
+    let stated = |word| {
+        let wanted = installed.follow_aliases(Wanted::new(word, installed.list));
+        let versions = cluster.modules()?.get(wanted.name)?.versions.as_ref()?;
+        Some(Vec::from_iter(wanted.candidates()?.into_iter().filter_map(|(own, _)| versions.get_key_value(own))))
+    };
+    loaded.map(|word| json!(stated(word))).collect()
 }

@@ -109,9 +109,9 @@ pub(super) fn size(trial: &Trial) -> Option<Finding> {
     if partition.is_empty {
         return Some(no_nodes(trial));
     }
-    let nodes = |kind, fact, asked: u64, rest: String| {
+    let nodes = |kind, fact, asked: u64, allowed: u64, rest: String| {
         let message = format!("the job asks for {}, but {} {rest}", plural(asked, "node"), trial.place());
-        Some(refuse(trial, kind, fact, NODE_OPTIONS, message))
+        Some(refuse(trial, kind, fact, NODE_OPTIONS, message).over(asked, allowed))
     };
     let (least, most) = (shape.nodes(), shape.max_nodes.unwrap_or(shape.nodes()));
     let max_nodes = partition.max_nodes.filter(|_| !trial.identity.has_flag("PartitionMaxNodes"));
@@ -121,11 +121,17 @@ pub(super) fn size(trial: &Trial) -> Option<Finding> {
     let min_nodes = min_nodes.filter(|needed| !is_raised(needed) && !shape.is_open(Opt::Nodes));
     let stated = shape.min_nodes.or(shape.version.has(Behaviour::OneNodeByDefault).then_some(1));
     if let Some(allowed) = max_nodes.filter(|allowed| most > allowed.0) {
-        return nodes(FaultKind::NodeLimit, PartitionFact::MaxNodes, most, format!("allows {allowed} per job"));
+        return nodes(
+            FaultKind::NodeLimit,
+            PartitionFact::MaxNodes,
+            most,
+            allowed.0,
+            format!("allows {allowed} per job"),
+        );
     } else if let Some(have) = total(trial, |_| Some(1)).filter(|have| least > *have) {
-        return nodes(FaultKind::NodeLimit, PartitionFact::Nodes, least, format!("has {have}"));
+        return nodes(FaultKind::NodeLimit, PartitionFact::Nodes, least, have, format!("has {have}"));
     } else if let Some((asked, needed)) = stated.zip(min_nodes).filter(|(asked, needed)| asked < needed) {
-        return nodes(FaultKind::Minimum, PartitionFact::MinNodes, asked, format!("demands at least {needed}"));
+        return nodes(FaultKind::Minimum, PartitionFact::MinNodes, asked, needed, format!("demands at least {needed}"));
     }
     cpus(trial)
 }
@@ -144,7 +150,7 @@ pub(super) fn cpus(trial: &Trial) -> Option<Finding> {
     let have =
         total(trial, NodeGroup::cpu_count).into_iter().chain(by_limit).min().filter(|have| trial.shape.cpus > *have)?;
     let message = format!("the job needs {} CPUs, but {} has {have} in all", trial.shape.cpus, trial.place());
-    Some(refuse(trial, FaultKind::CpuLimit, PartitionFact::Nodes, CPU_OPTIONS, message))
+    Some(refuse(trial, FaultKind::CpuLimit, PartitionFact::Nodes, CPU_OPTIONS, message).over(trial.shape.cpus, have))
 }
 
 /// Nodes that the job must have, and the partition lacks.
@@ -208,8 +214,13 @@ pub(super) fn too_long(trial: &Trial, time: Duration, who: &str, most: Duration)
             format!("without `--time` the job gets {asked}, but {who} allows {most}"),
         ),
     };
-    let finding = finding.help(format!("ask for `--time={}` or less", most.to_slurm()));
-    trial.shape.component.blame(finding, &[Opt::Time])
+    trial.shape.component.blame(over_time(finding, time, most), &[Opt::Time])
+}
+
+/// Says how far a job is over a limit on its time.
+pub(super) fn over_time(finding: Finding, time: Duration, most: Duration) -> Finding {
+    let [asked, allowed] = [time, most].map(|time| time.minutes().unwrap_or(u64::MAX));
+    finding.over(asked, allowed).help(format!("ask for `--time={}` or less", most.to_slurm()))
 }
 
 /// Whether a job over the partition's limits is queued, and not refused.

@@ -22,7 +22,7 @@ pub(crate) struct Demand {
 }
 
 impl Demand {
-    pub(super) fn is_gpu(&self) -> bool {
+    pub(crate) fn is_gpu(&self) -> bool {
         self.name == "gpu"
     }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{layout::Layout, needs::Needs, trial::Trial};
-use crate::{Array, Duration, Gres, Size};
+use crate::{Array, Cluster, Duration, Gres, Size};
 
 /// What an accepted job gets on an idle cluster. Where the request has placeholders, this is the least it could get.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -111,6 +111,19 @@ impl Job {
 
     fn total(&self, each: impl Fn(&NodeShare) -> u64) -> u64 {
         self.shares.iter().fold(0, |sum, share| sum.saturating_add(share.nodes.saturating_mul(each(share))))
+    }
+
+    /// The fewest and the most units for each hour, which differ where it may get GPUs that have different rates.
+    pub fn hourly_charges(&self, cluster: &Cluster) -> Option<[f64; 2]> {
+        if let Some(units) = self.hourly_charge {
+            return Some([units; 2]);
+        }
+        let rates = cluster.partition(self.partition.as_ref()?)?.rates.as_ref()?;
+        let factor = self.qos.as_ref().and_then(|name| cluster.find_qos(name)?.usage_factor).unwrap_or(1.0);
+        let with = |kind: &String| Self { gpu_types: vec![kind.clone()], ..self.clone() };
+        let each = self.gpu_types.iter().map(|kind| super::charge::hourly(rates, &with(kind), cluster));
+        let each: Vec<f64> = each.collect::<Option<_>>()?;
+        Some([each.iter().copied().reduce(f64::min)? * factor, each.into_iter().reduce(f64::max)? * factor])
     }
 
     /// Nodes in all.

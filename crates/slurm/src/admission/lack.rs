@@ -131,7 +131,15 @@ impl Lack {
                 )
             }
         };
-        self.add_cause(shape.component.blame(Finding::rejected(kind, message).citing(fact), options), trial, needs)
+        let finding = shape.component.blame(Finding::rejected(kind, message).citing(fact), options);
+        let finding = match self {
+            Self::Disk { have, need }
+            | Self::Gres { have: have @ 1.., need, .. }
+            | Self::Cpus { have, need }
+            | Self::Memory { have, need } => finding.over(need, have),
+            _ => finding,
+        };
+        self.add_cause(finding, trial, needs)
     }
 
     /// Where the amount is not the one that the job states, says where it comes from.

@@ -35,14 +35,14 @@ pub use job::{Job, NodeShare};
 pub(crate) use {
     fit::offers,
     identity::Pick,
+    names::gpu_type_called,
     needs::Needs,
     screen::{ANY_TEXT, Edit, Effort, amounts},
     search::Search,
-    shape::Memory,
+    shape::{CPU_OPTIONS, MEMORY_OPTIONS, Memory, Shape},
     trial::{Groups, Trial, groups, groups_by_partition},
 };
 
-use self::shape::Shape;
 use crate::{Cluster, FaultKind, Finding, OptionName as Opt, Partition, Reader, Request, Verdict};
 
 /// What came of one component's trials.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{shape::Shape, sharing};
 use crate::{
-    Cluster, Fact, FaultKind, Finding, HostList, License, NodeGroup, OptionName as Opt, SelectType, SettingFact,
-    Verdict,
+    Array, Cluster, Fact, FaultKind, Finding, HostList, JobOption, License, NodeGroup, OptionName as Opt, SelectType,
+    SettingFact, Verdict,
     near::closest,
     options::{GPU_OPTIONS, Resource},
     text::{listing, plural},
@@ -66,11 +66,22 @@ fn check_array(cluster: &Cluster, shape: &Shape) -> Option<Finding> {
         }
         _ => return None,
     };
-    Some(
-        shape
-            .component
-            .blame(Finding::rejected(FaultKind::JobLimit, message).citing([Fact::Setting(fact)]), &[Opt::Array]),
-    )
+    let finding = Finding::rejected(FaultKind::JobLimit, message).citing([Fact::Setting(fact)]);
+    Some(blame_array(finding, shape, |array| match fact {
+        SettingFact::MaxArraySize => settings.max_array_size?.checked_sub(1),
+        _ => array.index_of_job(settings.max_array_tasks?),
+    }))
+}
+
+/// Points a finding at an array, and offers the part of it up to the `last` index that is allowed.
+pub(super) fn blame_array(finding: Finding, shape: &Shape, last: impl Fn(&Array) -> Option<u64>) -> Finding {
+    let finding = shape.component.blame(finding, &[Opt::Array]);
+    let Some(shorter) = shape.array().and_then(|array| array.up_to(last(array)?)) else { return finding };
+    let finding = finding.help(format!("ask for `--array={shorter}` or less"));
+    match shape.component.get(Opt::Array).and_then(|option| option.value_span.as_ref()) {
+        Some(span) => finding.fix(span, shorter, false),
+        None => finding,
+    }
 }
 
 fn check_select_type(cluster: &Cluster, shape: &Shape) -> Option<Finding> {
@@ -154,10 +165,37 @@ fn check_features(cluster: &Cluster, shape: &Shape, findings: &mut Vec<Finding>)
         }
         for name in missing {
             let finding = Finding::rejected(FaultKind::Constraint, format!("no node has the feature `{name}`"));
-            let known = public_groups(cluster).flat_map(features).collect();
-            let finding = suggest(finding.citing([Fact::NodeList]), shape, option, name, known);
+            let finding = finding.citing([Fact::NodeList]);
+            let finding = match gpu_type_called(cluster, name) {
+                Some(kind) => suggest_gres(finding, shape, option, kind),
+                None => suggest(finding, shape, option, name, public_groups(cluster).flat_map(features).collect()),
+            };
             findings.push(shape.component.blame(finding, &[option]));
         }
+    }
+}
+
+/// The type of GPU that has this name, in any letter case.
+pub(crate) fn gpu_type_called<'a>(cluster: &'a Cluster, name: &str) -> Option<&'a str> {
+    let mut kinds = public_groups(cluster).flat_map(NodeGroup::gpus).filter_map(|gres| gres.kind.as_deref());
+    kinds.find(|kind| kind.eq_ignore_ascii_case(name))
+}
+
+/// Other centres choose a GPU by a feature, where this one has a GRES type.
+fn suggest_gres(finding: Finding, shape: &Shape, wrong: Opt, kind: &str) -> Finding {
+    let mut given = GPU_OPTIONS.iter().filter(|name| **name != Opt::TresPerTask);
+    let counted = given.find_map(|name| Some((*name, shape.resources(*name).iter().find(|item| item.name == "gpu")?)));
+    let typed = match counted.map(|(name, item)| (name, item.count.unwrap_or(1))) {
+        Some((Opt::Gres, count)) => format!("--gres=gpu:{kind}:{count}"),
+        Some((name, count)) => format!("--{name}={kind}:{count}"),
+        None => format!("--gres=gpu:{kind}:1"),
+    };
+    let finding =
+        finding.help(format!("`{kind}` is a type of GPU here: ask for it with `{typed}`, and not with `--{wrong}`"));
+    let is_alone = |option: &&JobOption| option.value.as_ref().is_some_and(|text| text.eq_ignore_ascii_case(kind));
+    match shape.component.get(wrong).filter(is_alone).filter(|_| counted.is_none()) {
+        Some(option) => finding.fix(&option.span, typed, false),
+        None => finding,
     }
 }
 

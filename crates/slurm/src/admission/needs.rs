@@ -188,10 +188,11 @@ impl Needs {
         };
         let finding = (on_node > most).then(|| {
             let how = if shape.memory.is_some() { "" } else { "by default " };
-            let [needed, most] = sizes([on_node, most]);
+            let [needed, allowed] = sizes([on_node, most]);
             let message =
-                format!("{how}the job needs {needed} of memory on a node, but {} allows {most}", trial.place());
-            Finding::rejected(FaultKind::MemoryLimit, message).citing([fact]).citing(self.memory_default.clone())
+                format!("{how}the job needs {needed} of memory on a node, but {} allows {allowed}", trial.place());
+            let finding = Finding::rejected(FaultKind::MemoryLimit, message).over(on_node, most);
+            finding.citing([fact]).citing(self.memory_default.clone())
         })?;
         Some(shape.component.blame(finding, MEMORY_OPTIONS))
     }

@@ -210,35 +210,42 @@ impl<'s, 'a> Search<'s, 'a> {
         };
         let mut gres =
             shape.demands.iter().enumerate().map(|(at, demand)| (demand, best(&by_gres, &|offer| offer.gres[at]).1));
-        let (kind, options, message): (_, &[Opt], _) = if self.least > self.most {
+        let (kind, options, [asked, allowed], message): (_, &[Opt], _, _) = if self.least > self.most {
             let why = shape.tasks.zip(shape.tasks_per_node).filter(|(tasks, each)| tasks.div_ceil(*each) == self.least);
             let why = why
                 .map_or("the job needs".into(), |(tasks, each)| format!("{tasks} tasks at {each} on each node need"));
             let message = format!("{why} {} nodes, but it can have {}", self.least, self.most);
-            (FaultKind::NodeLimit, &[Opt::Ntasks, Opt::NtasksPerNode, Opt::Nodes, Opt::Constraint], message)
+            (
+                FaultKind::NodeLimit,
+                &[Opt::Ntasks, Opt::NtasksPerNode, Opt::Nodes, Opt::Constraint],
+                [self.least, self.most],
+                message,
+            )
         } else if nodes < self.least {
             (
                 FaultKind::NodeLimit,
                 NODE_OPTIONS,
+                [self.least, nodes],
                 format!("the job needs {} nodes, but only {nodes} in {} can take it", self.least, trial.place()),
             )
         } else if let Some((demand, have)) = gres.find(|(demand, have)| *have < demand.per_job) {
-            (FaultKind::GpuLimit, GPU_OPTIONS, too_few(demand.describe(demand.per_job), have))
+            (FaultKind::GpuLimit, GPU_OPTIONS, [demand.per_job, have], too_few(demand.describe(demand.per_job), have))
         } else if cpus < self.needs.cpus {
-            (FaultKind::CpuLimit, CPU_OPTIONS, too_few(plural(self.needs.cpus, "CPU"), cpus))
+            (FaultKind::CpuLimit, CPU_OPTIONS, [self.needs.cpus, cpus], too_few(plural(self.needs.cpus, "CPU"), cpus))
         } else {
             let kind =
                 if shape.features(Opt::Constraint).is_some() { FaultKind::Constraint } else { FaultKind::NodeLimit };
             (
                 kind,
                 &[Opt::Constraint, Opt::Nodelist, Opt::Nodes],
+                [0, 0],
                 format!("no set of nodes in {} has all that the job needs", trial.place()),
             )
         };
         let is_capped = trial.partition.max_nodes.is_some_and(|most| most.0 == self.most);
         let cap = is_capped.then(|| trial.fact(PartitionFact::MaxNodes)).or_else(|| trial.policy.node_limit(self.most));
         let fact = cap.filter(|_| nodes == self.most).unwrap_or_else(|| trial.fact(PartitionFact::Nodes));
-        shape.component.blame(Finding::rejected(kind, message).citing([fact]), options)
+        shape.component.blame(Finding::rejected(kind, message).over(asked, allowed).citing([fact]), options)
     }
 }
 

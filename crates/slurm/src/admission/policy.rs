@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{
+    access::over_time,
     identity::{Identity, enforced, holds},
     shape::{CPU_OPTIONS, MEMORY_OPTIONS, NODE_OPTIONS, Shape},
 };
@@ -326,10 +327,11 @@ impl<'a> Policy<'a> {
         used: impl Fn(Owner, &str) -> Option<u64>,
     ) -> impl Iterator<Item = Finding> {
         self.in_force(scope).filter_map(move |(owner, name, most)| {
-            let [used, most] = amounts(name, [used(owner, name).filter(|used| *used > most)?, most]);
-            let message = format!("the job needs {used}, but {} allows {most} {}", owner.describe(), scope.words);
+            let used = used(owner, name).filter(|used| *used > most)?;
+            let [needed, allowed] = amounts(name, [used, most]);
+            let message = format!("the job needs {needed}, but {} allows {allowed} {}", owner.describe(), scope.words);
             let (kind, options) = resource(name);
-            Some(shape.component.blame(self.breach(kind, scope, owner, name, message), options))
+            Some(shape.component.blame(self.breach(kind, scope, owner, name, message).over(used, most), options))
         })
     }
 
@@ -363,7 +365,7 @@ impl<'a> Policy<'a> {
                 if time > longest {
                     let ([used, _], who) = (amounts(name, [used; 2]), owner.describe());
                     let message = format!("with {used}, {who} allows {longest}, but the job asks for {time}");
-                    findings.push(breach(FaultKind::TimeLimit, scope, owner, name, message));
+                    findings.push(over_time(breach(FaultKind::TimeLimit, scope, owner, name, message), time, longest));
                 }
             }
         }

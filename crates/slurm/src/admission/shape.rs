@@ -9,9 +9,9 @@ use crate::{
 };
 
 /// The options that decide how many CPUs a job needs.
-pub(super) const CPU_OPTIONS: &[Opt] =
+pub(crate) const CPU_OPTIONS: &[Opt] =
     &[Opt::CpusPerTask, Opt::CpusPerGpu, Opt::Ntasks, Opt::NtasksPerNode, Opt::NtasksPerGpu, Opt::Mincpus];
-pub(super) const MEMORY_OPTIONS: &[Opt] = &[Opt::Mem, Opt::MemPerCpu, Opt::MemPerGpu];
+pub(crate) const MEMORY_OPTIONS: &[Opt] = &[Opt::Mem, Opt::MemPerCpu, Opt::MemPerGpu];
 pub(super) const NODE_OPTIONS: &[Opt] = &[Opt::Nodes, Opt::Nodelist];
 /// The other options that bear on which nodes a job gets.
 const PLACING_OPTIONS: &[Opt] =
@@ -70,7 +70,7 @@ pub(crate) struct Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         request: &Request,
         component: &'a Component,
         stated_version: Option<Version>,
@@ -286,7 +286,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The fewest nodes.
-    pub(super) fn nodes(&self) -> u64 {
+    pub(crate) fn nodes(&self) -> u64 {
         self.min_nodes.unwrap_or(1).max(1)
     }
 

@@ -8,6 +8,7 @@ use super::{
     Job, access, choice, fit,
     identity::Identity,
     layout::Layout,
+    names,
     needs::Needs,
     policy::{Policy, Usage},
     quirks,
@@ -103,7 +104,7 @@ impl Outcome {
         Verdict::of(&self.findings)
     }
 
-    /// Keeps one finding of each kind, since a second would be the same fault against a looser limit.
+    /// Keeps one finding of each kind, since a second would be the same fault against another limit.
     fn add(&mut self, stage: Stage, verdict: Verdict, findings: impl IntoIterator<Item = Finding>) {
         for finding in findings {
             if self.findings.is_empty() {
@@ -118,8 +119,20 @@ impl Outcome {
                 .iter_mut()
                 .find(|other| other.kind == finding.kind && finding.kind != FaultKind::SiteRule)
             {
-                Some(other) => other.verdict = other.verdict.max(verdict),
+                Some(other) => {
+                    other.verdict = other.verdict.max(verdict);
+                    other.tighten(finding);
+                }
                 None => self.findings.push(finding.giving(verdict)),
+            }
+        }
+    }
+
+    /// Lets limits that Slurm never comes to reword the findings, where they are tighter.
+    fn tighten(&mut self, others: impl IntoIterator<Item = Finding>) {
+        for other in others {
+            if let Some(finding) = self.findings.iter_mut().find(|finding| finding.kind == other.kind) {
+                finding.tighten(other);
             }
         }
     }
@@ -200,13 +213,20 @@ impl<'a> Trial<'a> {
         if is_settled(&outcome) {
             return outcome;
         }
-        self.schedule(&needs, &asked, time, &mut outcome);
+        self.schedule(&needs, &asked, time, wants_reasons, &mut outcome);
         outcome.add(Stage::Scheduling, Verdict::NeverRuns, down);
         outcome
     }
 
     /// Looks for nodes that hold the job and keep it within its limits.
-    fn schedule(&self, needs: &Needs, asked: &Usage, time: Option<Duration>, outcome: &mut Outcome) {
+    fn schedule(
+        &self,
+        needs: &Needs,
+        asked: &Usage,
+        time: Option<Duration>,
+        wants_reasons: bool,
+        outcome: &mut Outcome,
+    ) {
         let is_over_node_limit = needs.max_nodes < needs.min_nodes
             && (!outcome.findings.is_empty()
                 || access::is_lax(self) && access::down(self).is_some()
@@ -248,9 +268,14 @@ impl<'a> Trial<'a> {
                         FaultKind::NodeLimit | FaultKind::CpuLimit | FaultKind::GpuLimit | FaultKind::NodeList
                     )
                 };
-                if !outcome.findings.iter().any(|finding| finding.verdict == Verdict::Rejected && is_size(finding.kind))
+                if outcome.findings.iter().any(|finding| finding.verdict == Verdict::Rejected && is_size(finding.kind))
                 {
+                    outcome.tighten([lack]);
+                } else {
                     outcome.add(Stage::Scheduling, Verdict::Rejected, [lack]);
+                }
+                if wants_reasons && !self.policy.refuses && outcome.findings.iter().any(|own| own.excess.is_some()) {
+                    outcome.tighten(self.policy.breaches(self.shape, asked, time));
                 }
             }
         }
@@ -271,10 +296,7 @@ impl<'a> Trial<'a> {
             0 => format!("{} allows no jobs", owner.describe()),
             _ => format!("the array has {jobs} jobs, but {} allows {most} in the queue", owner.describe()),
         };
-        Some(
-            self.shape
-                .component
-                .blame(Finding::rejected(FaultKind::JobLimit, message).citing([owner.fact(fact)]), &[Opt::Array]),
-        )
+        let finding = Finding::rejected(FaultKind::JobLimit, message).citing([owner.fact(fact)]);
+        Some(names::blame_array(finding, self.shape, |array| array.index_of_job(most)))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Count, Duration, Tres};
+use crate::{Count, Duration, Terms, Tres};
 
 /// Limits of a QOS, an account or an association. Each field names its `sacctmgr` columns.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +56,8 @@ pub struct Qos {
     pub usage_factor: Option<f64>,
     /// `LimitFactor`, which multiplies the `per_job` and `group` limits of accounts and associations.
     pub limit_factor: Option<f64>,
+    /// On what terms the centre offers it.
+    pub terms: Terms,
 }
 
 impl Qos {
@@ -136,7 +138,7 @@ impl Account {
 }
 
 /// FNV-1a. It is so short that many names share each digest: a name can be guessed and tried, but not read back.
-fn digest(name: &str) -> String {
+pub fn digest(name: &str) -> String {
     let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193);
     format!("#{:08x}", name.bytes().fold(0x811c_9dc5, mix))
 }

@@ -12,6 +12,8 @@ mod partition;
 mod settings;
 mod site;
 
+use std::{cmp::Reverse, collections::BTreeMap};
+
 use serde::{Deserialize, Serialize};
 
 pub use self::{accounting::*, billing::*, fact::*, filter::*, nodes::*, partition::*, settings::*, site::*};
@@ -79,6 +81,36 @@ impl Cluster {
     /// The reader of that name.
     pub fn reader(&self, name: &str) -> Option<&Reader> {
         self.readers.iter().find(|reader| reader.name == name)
+    }
+
+    /// The terms of a partition and a QOS together.
+    pub fn terms(&self, partition: Option<&str>, qos: Option<&str>) -> Terms {
+        let of_partition = partition.and_then(|name| self.partition(name)).map(|own| own.terms).unwrap_or_default();
+        let of_qos = qos.and_then(|name| self.find_qos(name)).map(|own| own.terms).unwrap_or_default();
+        Terms {
+            needs_approval: of_partition.needs_approval || of_qos.needs_approval,
+            is_private: of_partition.is_private || of_qos.is_private,
+            is_preemptible: of_partition.is_preemptible || of_qos.is_preemptible,
+        }
+    }
+
+    /// The partitions to offer a job with GPUs, or one without: the open ones first, and of those the largest. GPU
+    /// nodes are no place for a job that needs none. Each comes with its number of such nodes, which is 0 if unknown.
+    pub fn partitions_for(&self, needs_gpus: bool) -> Vec<(&Partition, u64)> {
+        let mut nodes = BTreeMap::<&str, u64>::new();
+        for group in self.nodes.iter().filter(|group| group.gres.is_some() || !needs_gpus) {
+            let count = if group.has_gpus() == needs_gpus { group.node_count().unwrap_or(1) } else { 0 };
+            for name in &group.partitions {
+                let sum = nodes.entry(name).or_default();
+                *sum = sum.saturating_add(count);
+            }
+        }
+        let shown = self.partitions.iter().filter(|partition| !partition.hidden);
+        let counted = shown.map(|partition| (partition, nodes.get(partition.name.as_str()).copied()));
+        let suited = counted.filter(|(_, nodes)| *nodes != Some(0));
+        let mut offered = Vec::from_iter(suited.map(|(partition, nodes)| (partition, nodes.unwrap_or(0))));
+        offered.sort_by_key(|(partition, nodes)| (partition.openness(), Reverse(*nodes)));
+        offered
     }
 
     pub(crate) fn hides_account(&self, name: &str) -> bool {

@@ -58,6 +58,45 @@ pub struct Partition {
     pub billing: Option<BillingWeights>,
     /// What the centre charges, where that is not what the weights say.
     pub rates: Option<Rates>,
+    /// On what terms the centre offers it.
+    pub terms: Terms,
+}
+
+/// What the centre says of using a partition or a QOS. It changes no verdict, only what is offered first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Terms {
+    /// Users must ask for access.
+    pub needs_approval: bool,
+    /// It is for one group of users.
+    pub is_private: bool,
+    /// Its jobs can be stopped for others.
+    pub is_preemptible: bool,
+}
+
+impl Terms {
+    /// Whether it is not open to everyone.
+    pub fn is_restricted(self) -> bool {
+        self.needs_approval || self.is_private
+    }
+
+    /// What a reader must be told with the offer of it, to follow "which".
+    pub fn caveat(self) -> Option<&'static str> {
+        let caveats = [
+            (self.needs_approval, "needs approval"),
+            (self.is_private, "is private"),
+            (self.is_preemptible, "can be preempted"),
+        ];
+        caveats.into_iter().find_map(|(applies, caveat)| applies.then_some(caveat))
+    }
+}
+
+impl Partition {
+    /// A key by which the partitions that anyone can use, undisturbed, come first.
+    pub(crate) fn openness(&self) -> impl Ord + use<> {
+        let is_for_some = self.allow_accounts.is_some() || self.allow_groups.is_some();
+        (self.terms.is_restricted(), self.terms.is_preemptible, is_for_some, self.allow_qos.is_some())
+    }
 }
 
 /// Whether a partition takes and starts jobs.

@@ -54,6 +54,23 @@ impl Array {
         (0..).zip(chosen).filter_map(|(index, chosen)| chosen.then_some(index))
     }
 
+    /// The index of its job of this number, counted from 1.
+    pub(crate) fn index_of_job(&self, number: u64) -> Option<u64> {
+        self.indices().nth(usize::try_from(number.checked_sub(1)?).ok()?)
+    }
+
+    /// The value of `--array` for its indices up to `highest`, if there are any.
+    pub(crate) fn up_to(&self, highest: u64) -> Option<String> {
+        let kept = self.ranges.iter().filter(|(first, ..)| *first <= highest);
+        let ranges = Vec::from_iter(kept.map(|&(first, last, step)| match (last.min(highest), step) {
+            (last, _) if last == first => first.to_string(),
+            (last, 1) => format!("{first}-{last}"),
+            (last, step) => format!("{first}-{last}:{step}"),
+        }));
+        let throttle = self.throttle.map(|most| format!("%{most}")).unwrap_or_default();
+        (!ranges.is_empty()).then(|| ranges.join(",") + &throttle)
+    }
+
     /// How many jobs it makes.
     pub fn jobs(&self) -> u64 {
         match self.ranges[..] {

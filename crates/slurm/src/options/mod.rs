@@ -30,7 +30,7 @@ pub use foreign::is_foreign_directive;
 pub use repair::is_dash;
 pub(crate) use {
     constraint::{Constraint, Term},
-    value::{Resource, Value},
+    value::{NodeRange, Resource, Value},
 };
 
 use self::skipped::{Skipped, SkippedLine};

@@ -171,10 +171,34 @@ pub(super) fn stray_word(reader: &Reader, word: &Word) -> Finding {
     };
     if text.split_once('=').is_some_and(|(name, _)| reader.spec(name).is_some()) {
         finding.help(format!("write `--{text}`")).fix(&(word.span.start..word.span.start), "--", true)
+    } else if let Some((option, meant)) = before.and_then(|option| Some((option, with_unit(reader, option, word)?))) {
+        let finding = finding.help(format!("write `--{}={meant}`, with no space", option.long_name()));
+        match option.value_span.as_ref().filter(|_| word.is_verbatim()) {
+            Some(value) => finding.fix(&(value.start..word.span.end), meant, true),
+            None => finding,
+        }
     } else if let Some(option) = before.filter(takes_optional) {
         finding.help(format!("`--{0}` takes a value only after `=`, as in `--{0}={text}`", option.long_name()))
     } else {
         finding.help("start a comment with `#`, and put quotes round a value that holds spaces")
+    }
+}
+
+/// The value that was meant, where a word is the unit of the number just before it: `--mem=32 GB`.
+fn with_unit(reader: &Reader, option: &JobOption, unit: &Word) -> Option<String> {
+    let is_on_its_line = reader.line_ends.binary_search(&option.span.end).is_err();
+    let is_unit = is_on_its_line && unit.text.chars().all(|c| c.is_ascii_alphabetic());
+    let number = option.value.as_deref().filter(|_| is_unit)?;
+    as_people_write(reader.spec(option.long_name())?.syntax, &format!("{number} {}", unit.text))
+}
+
+/// Slurm's form of a value that is plain to people.
+fn as_people_write(syntax: Syntax, text: &str) -> Option<String> {
+    match syntax {
+        Syntax::Size => text.parse().ok().map(Size::to_slurm),
+        Syntax::Time => text.parse().ok().map(Duration::to_slurm),
+        Syntax::Gres | Syntax::Gpus => text.contains('=').then(|| text.replace('=', ":")),
+        _ => None,
     }
 }
 
@@ -191,12 +215,7 @@ pub(super) fn invalid_value(reader: &Reader, spec: &Spec, option: &JobOption, wh
         return finding.help(format!("write `--{name}=VALUE` with no spaces, or a short option with no `=`"));
     }
     let cleaned = plain(text);
-    let lenient = match spec.syntax {
-        Syntax::Size => cleaned.parse().ok().map(Size::to_slurm),
-        Syntax::Time => cleaned.parse().ok().map(Duration::to_slurm),
-        Syntax::Gres | Syntax::Gpus => Some(cleaned.replace('=', ":")),
-        _ => None,
-    };
+    let lenient = as_people_write(spec.syntax, &cleaned);
     let reads = |text: &String| value::parse(spec, text, reader.request.command, reader.cluster.version).is_ok();
     match ([Some(cleaned), lenient].into_iter().flatten().find(reads), &option.value_span) {
         (Some(meant), Some(span)) => finding.help(format!("write `{meant}`")).fix(span, meant, true),

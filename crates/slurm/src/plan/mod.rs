@@ -1,9 +1,10 @@
 //! From a wish to the options of a request that Slurm accepts, and to the most that could be wished for.
 //!
 //! Nothing here knows a rule: `probe` puts questions to admission, `size` and `write` make a request of the answers,
-//! and `limits` measures how far each amount can go.
+//! `limits` measures how far each amount can go, and `nearest` cuts a wish down until it can be met.
 
 pub(crate) mod limits;
+pub(crate) mod nearest;
 mod probe;
 mod size;
 mod write;
@@ -11,7 +12,9 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 use self::{probe::Probe, size::Demands};
-use crate::{Cluster, Command, Duration, FaultKind, Finding, Job, OptionName as Opt, Reader, Size};
+use crate::{
+    Cluster, Command, Duration, FaultKind, Finding, Job, OptionName as Opt, Partition, Reader, Size, finding::Excess,
+};
 
 /// An amount, or as much as is allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +42,7 @@ impl<T> Amount<T> {
 pub struct Wish {
     /// The command that will take the options; `sbatch` when left out.
     pub command: Option<Command>,
-    /// When left out, the first that can run the job: the default partition, then the others that are not hidden.
+    /// When left out, the first that can run the job: the default partition, then the open ones, then the rest.
     pub partition: Option<String>,
     /// When left out, the reader's default, or else the first that works.
     pub account: Option<String>,
@@ -84,10 +87,11 @@ pub struct Plan {
 /// # Errors
 /// Why no such request exists. The findings have no spans.
 pub fn plan(cluster: &Cluster, reader: Option<&Reader>, wish: &Wish) -> Result<Plan, Vec<Finding>> {
-    let mut partitions: Vec<_> = cluster.partitions.iter().filter(|partition| !partition.hidden).collect();
-    partitions.sort_by_key(|partition| partition.default != Some(true));
+    let is_candidate = |partition: &&Partition| wish.partition.is_none() && !partition.hidden;
+    let mut partitions: Vec<_> = cluster.partitions.iter().filter(is_candidate).collect();
+    partitions.sort_by_key(|partition| (partition.default != Some(true), partition.openness()));
     let mut names: Vec<Option<&str>> = partitions.iter().map(|partition| Some(partition.name.as_str())).collect();
-    if wish.partition.is_some() || names.is_empty() {
+    if names.is_empty() {
         names = vec![wish.partition.as_deref()];
     }
     let anyone = Reader::default();
@@ -135,7 +139,12 @@ fn first_ok<T>(results: impl Iterator<Item = Result<T, Vec<Finding>>>) -> Result
         let has = |kinds: &[FaultKind]| findings.iter().any(|finding| kinds.contains(&finding.kind));
         (has(&[FaultKind::Gres, FaultKind::Constraint]), has(&[FaultKind::Account, FaultKind::Qos]), findings.len())
     };
-    let mut closest = failures.into_iter().min_by_key(distance).unwrap_or_default();
+    let share = |findings: &Vec<Finding>| -> f64 {
+        findings.iter().map(|finding| finding.excess.map_or(0.0, Excess::share)).product()
+    };
+    let compare =
+        |a: &Vec<Finding>, b: &Vec<Finding>| distance(a).cmp(&distance(b)).then(share(b).total_cmp(&share(a)));
+    let mut closest = failures.into_iter().min_by(compare).unwrap_or_default();
     for finding in &mut closest {
         (finding.spans, finding.fix) = (Vec::new(), None);
     }

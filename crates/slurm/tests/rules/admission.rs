@@ -38,7 +38,10 @@ fn a_finding_names_the_option_the_fact_and_the_way_out() {
     let options = "-p gpu --gres=gpu:2";
     let [finding] = &judge(&cluster(), options).findings[..] else { panic!() };
     assert_eq!(finding.message, "the job needs 2 GPUs, but `gpu` allows 1 GPU per job");
-    assert_eq!(finding.help.as_deref(), Some("use `--partition=multi --qos=large`, which allows 7 GPUs per job"));
+    assert_eq!(
+        finding.help.as_deref(),
+        Some("ask for `--gres=gpu:1` or less; or use `--partition=multi --qos=large`, which allows 7 GPUs per job")
+    );
     assert_eq!(&script(options)[finding.spans[0].clone()], "--gres=gpu:2");
     assert_eq!(finding.facts, [Fact::Qos("one".into(), LimitFact::PerJob("gres/gpu".into()))]);
     assert!(!finding.rests_on_default && judge(&cluster(), "-G 1").findings[0].rests_on_default);
@@ -233,7 +236,10 @@ fn a_whole_gpu_node_is_not_traded_for_one_without() {
     let mut cluster = cluster();
     cluster.qos[1].limits.min_per_job = Tres::default();
     let help = judge(&cluster, "-p gpu --exclusive -t 5").findings[0].help.clone();
-    assert_eq!(help.as_deref(), Some("use `--partition=multi --qos=large`, which allows 7 GPUs per job"));
+    assert_eq!(
+        help.as_deref(),
+        Some("ask for `--gres=gpu:1` or less; or use `--partition=multi --qos=large`, which allows 7 GPUs per job")
+    );
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use base::rules::data::UNKNOWN_NAME;
 use base::suggest;
+use shell::modules::Wanted;
 
 use super::{Checker, Names, with_facts};
-use crate::database::modules::Wanted;
 use crate::database::origin::Origin;
-use crate::schema::{Modulefile, items, names_in};
+use crate::schema::{Modulefile, items};
 
 impl Checker<'_> {
     pub(super) fn modules(&self) {
@@ -29,10 +29,10 @@ impl Checker<'_> {
             ("loads", items(&file.loads)),
         ];
         for (key, word) in named.iter().flat_map(|(key, words)| words.iter().map(move |word| (key, word))) {
-            let wanted = Wanted::without_variants(word, self.cluster.modules());
+            let wanted = Wanted::without_variants(word, self.cluster.installed_modules().list);
             if let Some((module, version)) = wanted.module.zip(wanted.version).filter(|_| wanted.is_wrong_version()) {
                 let message = format!("`{}` has no version `{version}`", wanted.name);
-                let help = suggest::hint(version, names_in(&module.versions));
+                let help = suggest::hint(version, module.versions.iter().flatten().map(|(known, _)| known.as_str()));
                 self.report(&UNKNOWN_NAME, &written.at(&[key]), &[word], message, help);
             }
         }

@@ -21,6 +21,7 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let published = cluster.published_slurm();
     let view = json!({
         "gpus": gpus,
+        "is_only_cluster": scope.database.clusters.len() == 1,
         "types": types(cluster),
         "knows_memory": GpuSet::all_in(cluster.visible_groups()).any(|(_, gpu)| gpu.model.memory.is_some()),
         "readers": readers(cluster),
@@ -44,10 +45,14 @@ fn types(cluster: &ClusterData) -> Vec<Value> {
     labels.into_iter().map(|(id, label)| json!({"id": id, "label": label})).collect()
 }
 
-/// A script that passes the submit filter, whether or not the form can run that.
+/// A script for the most open partition. It passes the submit filter, whether or not the form can run that.
 fn example(cluster: &ClusterData, mut published: slurm::Cluster, gpus: u64) -> Option<String> {
     published.site.filter.clone_from(&cluster.slurm.site.filter);
-    let wish = Wish { gpus: Some(Amount::Exactly(gpus)), ..Wish::default() };
-    let plan = slurm::plan(&published, None, &wish).ok()?;
-    Some(Submission { command: Command::Sbatch, options: &plan.options, run: "" }.to_string())
+    let partitions = published.partitions_for(gpus > 0).into_iter().map(|(partition, _)| Some(partition.name.clone()));
+    let wish = |partition| Wish { partition, gpus: Some(Amount::Exactly(gpus)), ..Wish::default() };
+    let plan = partitions.chain([None]).find_map(|partition| slurm::plan(&published, None, &wish(partition)).ok())?;
+    let job = &plan.job;
+    let caveat = published.terms(job.partition.as_deref(), job.qos.as_deref()).caveat();
+    let note = caveat.map(|caveat| format!("# This {caveat}.")).unwrap_or_default();
+    Some(Submission { command: Command::Sbatch, options: &plan.options, run: &note }.to_string())
 }

@@ -1,11 +1,13 @@
 //! The file from which the browser's forms know a cluster.
 
+use data::catalogue::cuda;
 use data::schema::{self, entries};
 use data::{ClusterData, Group};
 use indexmap::IndexSet;
 use markdown::Cell;
 use rustc_hash::FxHashMap;
 use serde_json::json;
+use shell::modules::Listing;
 use slurm::published::{Approval, Facts, Gpu, Offer, Place};
 
 use super::kinds::{id, key, kinds};
@@ -35,8 +37,6 @@ pub fn facts(cluster: &ClusterData) -> Vec<u8> {
             partition: partition.map(Into::into),
             description: stated.and_then(|stated| stated.description.as_ref()).map(plain),
             approval: stated.and_then(|stated| approval(&stated.approval)),
-            is_private: stated.is_some_and(schema::Partition::is_private),
-            is_preemptible: stated.is_some_and(|stated| stated.preemption.applies() == Some(true)),
             groups: groups.to_vec(),
             offers: offered.into_iter().map(offer).collect(),
         }
@@ -54,6 +54,8 @@ pub fn facts(cluster: &ClusterData) -> Vec<u8> {
     });
     let qos =
         entries(&cluster.published().qos).filter_map(|(name, qos)| Some((name.clone(), approval(&qos.approval)?)));
+    let modules = cluster.published_listing();
+    let cuda_misfits = cuda_misfits(cluster, &modules, &|gpu| kinds.get_index_of(&key(gpu)));
     let mut facts = json!(Facts {
         names: cluster.names().map(Into::into).collect(),
         qos_approvals: qos.collect(),
@@ -61,10 +63,39 @@ pub fn facts(cluster: &ClusterData) -> Vec<u8> {
         gpus: gpus.collect(),
         node_gpus,
         places,
+        modules: (),
+        cuda_misfits,
     });
     // Most facts are unknown, and one that is left out is read as unknown.
     base::json::prune(&mut facts, |_| false);
+    facts["modules"] = json!(modules);
     facts.to_string().into_bytes()
+}
+
+/// Each CUDA release of the modules that fails on some GPUs, with those.
+fn cuda_misfits<'a>(
+    cluster: &'a ClusterData,
+    modules: &Listing,
+    index_of: &dyn Fn(&'a data::Gpu) -> Option<usize>,
+) -> Vec<(String, Vec<(usize, usize)>)> {
+    let files = modules.installed().list.into_iter().flatten().flat_map(|(_, module)| {
+        module.versions.iter().flatten().map(|(_, version)| &version.file).chain([&module.file])
+    });
+    let releases: IndexSet<&String> = files.filter_map(|file| file.cuda.as_ref()).collect();
+    let misfits = releases.into_iter().filter_map(|text| {
+        let release = text.parse().ok()?;
+        let cards = cluster
+            .visible_groups()
+            .enumerate()
+            .flat_map(|(at, group)| group.gpus.iter().map(move |gpu| (at, group, gpu)));
+        let failing = cards.filter(|(_, group, gpu)| {
+            cuda::support(&release, &gpu.model, group.hardware.driver.as_ref())
+                .is_some_and(|support| support.is_refusal())
+        });
+        let failing = Vec::from_iter(failing.filter_map(|(at, _, gpu)| Some((at, index_of(gpu)?))));
+        (!failing.is_empty()).then(|| (text.clone(), failing))
+    });
+    misfits.collect()
 }
 
 fn approval(approval: &schema::Approval) -> Option<Approval> {

@@ -119,7 +119,7 @@ impl Screened<'_> {
     fn qualify(&self, finding: &mut Finding) {
         let is_of_nodes =
             |fact: &Fact| matches!(fact, Fact::Nodes(..) | Fact::Partition(_, PartitionFact::Nodes) | Fact::Version);
-        if finding.facts.iter().any(is_of_nodes) {
+        if finding.grounds().iter().any(is_of_nodes) {
             // Slurm looks for no nodes for a job that is held.
             if self.is_held {
                 finding.verdict = Verdict::NeverRuns;

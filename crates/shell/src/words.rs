@@ -2,29 +2,33 @@
 
 use std::ops::Range;
 
-use base::mapped::line_around;
 use slurm::{UNKNOWN, Word};
 
-use super::syntax::{Fault, FaultKind, Parser, Passage, Step};
+use crate::syntax::{Fault, FaultKind, Parser, Passage, Step};
 
 /// Whether a byte ends a word that is not quoted.
-pub(super) fn is_break(byte: u8) -> bool {
+pub(crate) fn is_break(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
+}
+
+/// The end of the line that holds an offset.
+pub(crate) fn line_end(text: &str, offset: usize) -> usize {
+    text.as_bytes()[offset..].iter().position(|byte| *byte == b'\n').map_or(text.len(), |at| offset + at)
 }
 
 impl Parser<'_> {
     /// The end of the placeholder that starts at `at`.
-    pub(super) fn hole_at(&self, at: usize) -> Option<usize> {
+    pub(crate) fn hole_at(&self, at: usize) -> Option<usize> {
         self.holes.binary_search_by_key(&at, |hole| hole.start).ok().map(|index| self.holes[index].end)
     }
 
     /// Passes spaces, joined lines and a comment.
-    pub(super) fn skip_blanks(&mut self) {
+    pub(crate) fn skip_blanks(&mut self) {
         loop {
             match self.peek() {
                 Some(b' ' | b'\t') => self.at += 1,
                 Some(b'#') if self.hole_at(self.at).is_none() => {
-                    let end = line_around(self.text, self.at).end;
+                    let end = line_end(self.text, self.at);
                     self.found.comments.push(std::mem::replace(&mut self.at, end)..end);
                 }
                 Some(b'\\') if self.continuation() => {}
@@ -40,7 +44,7 @@ impl Parser<'_> {
         if !(after.starts_with('\n') || (is_spaced && after.starts_with('#'))) {
             return false;
         }
-        let end = line_around(self.text, self.at).end;
+        let end = line_end(self.text, self.at);
         if is_spaced {
             let what = if after.starts_with('#') { "a comment" } else { "a space" };
             let message = format!("{what} follows this `\\`, so the command does not go on to the next line");
@@ -62,7 +66,7 @@ impl Parser<'_> {
     }
 
     /// Reads the word that stands here, if one does, and the blanks after it.
-    pub(super) fn word(&mut self) -> Step<Option<Word>> {
+    pub(crate) fn word(&mut self) -> Step<Option<Word>> {
         let (start, mut text) = (self.at, String::with_capacity(16));
         while let Some(byte) = self.peek() {
             let here = self.at;
@@ -183,7 +187,7 @@ impl Parser<'_> {
     }
 
     /// Passes arithmetic or a pattern, up to the partner of a `(` that has just been read.
-    pub(super) fn balanced(&mut self, opener: Range<usize>) -> Step {
+    pub(crate) fn balanced(&mut self, opener: Range<usize>) -> Step {
         let mut open = 1;
         while open > 0 {
             match self.peek().ok_or_else(|| self.unclosed(opener.clone()))? {

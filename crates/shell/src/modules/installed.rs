@@ -1,7 +1,6 @@
 //! A cluster's modules, as its module system finds them.
 
-use super::{Summary, Wanted};
-use crate::schema::{ClusterFile, Module, ModuleSystem, Named};
+use super::{Listing, Module, Modules, System, Wanted, has_hidden_form};
 
 /// More aliases of aliases than any site has, which also ends a circle of them.
 const MOST_ALIASES: usize = 16;
@@ -10,32 +9,30 @@ const MOST_ALIASES: usize = 16;
 #[derive(Clone, Copy, Default)]
 pub struct Installed<'a> {
     /// The modules, if the database lists any.
-    pub list: Option<&'a Named<Module>>,
-    /// Whether the cluster has more than those.
-    pub is_partial: bool,
-    system: Option<ModuleSystem>,
-    summary: Option<&'a Summary>,
+    pub list: Option<&'a Modules>,
+    pub(super) listing: Option<&'a Listing>,
 }
 
 impl<'a> Installed<'a> {
-    /// What a cluster's file says, with the summary of its modules.
-    pub fn new(file: &'a ClusterFile, summary: &'a Summary) -> Self {
-        Self {
-            list: file.modules.as_ref().filter(|list| !list.is_empty()),
-            is_partial: file.partial_modules == Some(true),
-            system: file.module_system,
-            summary: Some(summary),
-        }
+    /// Whether the cluster has more modules than are listed.
+    pub fn is_partial(self) -> bool {
+        self.listing.is_some_and(|listing| listing.is_partial)
+    }
+
+    /// Whether a name, or a name with a version, may have been left out of a published listing.
+    pub(super) fn is_withheld(self, word: &str) -> bool {
+        let sealed = self.listing.map(|listing| &listing.sealed).filter(|sealed| !sealed.is_empty());
+        sealed.is_some_and(|sealed| has_hidden_form(word) || sealed.contains(&slurm::digest(word)))
     }
 
     /// Whether the database says that Lmod loads them.
     pub fn is_lmod(self) -> bool {
-        self.system == Some(ModuleSystem::Lmod)
+        self.listing.and_then(|listing| listing.system) == Some(System::Lmod)
     }
 
     /// Whether it says that Environment Modules does.
     pub fn is_environment_modules(self) -> bool {
-        self.system == Some(ModuleSystem::EnvironmentModules)
+        self.listing.and_then(|listing| listing.system) == Some(System::EnvironmentModules)
     }
 
     /// The module of this name.
@@ -45,22 +42,22 @@ impl<'a> Installed<'a> {
 
     /// Whether the module of this name may have versions that the list lacks.
     pub fn lacks_versions_of(self, name: &str) -> bool {
-        self.module(name).and_then(|module| module.partial).unwrap_or(self.is_partial)
+        self.module(name).and_then(|module| module.partial).unwrap_or(self.is_partial())
     }
 
     /// Whether the module of this name outlasts `module purge`.
     pub fn is_sticky(self, name: &str) -> bool {
-        self.module(name).is_some_and(|module| module.sticky == Some(true))
+        self.module(name).is_some_and(|module| module.sticky)
     }
 
     /// Whether any does.
     pub fn has_sticky(self) -> bool {
-        self.summary.is_some_and(|summary| summary.has_sticky)
+        self.listing.is_some_and(|listing| listing.has_sticky)
     }
 
     /// Whether a word names a folder of modules.
     pub fn is_folder(self, word: &str) -> bool {
-        self.summary.is_some_and(|summary| summary.folders.contains(word))
+        self.listing.is_some_and(|listing| listing.folders.contains(word))
     }
 
     /// What a word loads, once its variants are set aside and its aliases followed.

@@ -2,14 +2,13 @@
 //!
 //! Where the two module systems differ and the database names neither, it follows the one that refuses less.
 
-use data::modules::{Installed, Wanted};
-use data::schema::{Modulefile, items};
 use rustc_hash::FxHashSet;
 use slurm::{UNKNOWN, Word};
 
 use super::call::{Action, Call};
 use super::fault::{Cause, Fault};
 use super::state::{Loaded, Standing, State, are_of_one_family};
+use super::{Installed, Modulefile, Wanted, full_name};
 
 /// More modules than any shell has loaded. Beyond it the oldest are forgotten, which keeps each command cheap.
 const MOST_LOADED: usize = 300;
@@ -102,8 +101,8 @@ impl<Place: Clone> State<Place> {
     fn remove(&mut self, index: usize, installed: Installed) -> Loaded<Place> {
         let gone = self.loaded.remove(index);
         let file = gone.file(installed).filter(|_| gone.standing != Standing::Inactive);
-        let owns_loads = file.is_some_and(|file| file.owns_loads == Some(true));
-        for word in file.map_or(&[][..], |file| items(&file.loads)) {
+        let owns_loads = file.is_some_and(|file| file.owns_loads);
+        for word in file.map_or(&[][..], |file| &file.loads[..]) {
             // Otherwise the list does not say which of Lmod's ways loaded them, and those differ in what they leave.
             self.is_complete &= owns_loads;
             let wanted = installed.resolve(word);
@@ -167,7 +166,7 @@ impl<'a, Place: Clone> Step<'a, Place> {
         match self.spelling_fault(word, &wanted) {
             Some(cause) => {
                 let is_certain = match cause {
-                    Cause::UnknownName => !self.state.has_own_tree && !self.installed.is_partial,
+                    Cause::UnknownName => !self.state.has_own_tree && !self.installed.is_partial(),
                     Cause::UnknownVersion => !self.state.has_own_tree && !self.installed.lacks_versions_of(wanted.name),
                     _ => matches!(cause, Cause::AtSign),
                 };
@@ -180,6 +179,12 @@ impl<'a, Place: Clone> Step<'a, Place> {
 
     fn spelling_fault(&self, word: &str, wanted: &Wanted) -> Option<Cause> {
         self.installed.list?;
+        let is_unlisted = wanted.module.is_none() || wanted.is_wrong_version();
+        if is_unlisted
+            && [wanted.name, &full_name(wanted.name, wanted.version)].iter().any(|own| self.installed.is_withheld(own))
+        {
+            return Some(Cause::Untold);
+        }
         if wanted.module.is_none() {
             // A path or a placeholder may be anything.
             let is_name = word.starts_with(char::is_alphanumeric) && !wanted.name.contains(UNKNOWN);
@@ -219,7 +224,7 @@ impl<'a, Place: Clone> Step<'a, Place> {
         }
         let unknown = Modulefile::default();
         let file = new.file(installed).unwrap_or(&unknown);
-        if file.forbidden == Some(true) {
+        if file.forbidden {
             self.refuse(wanted.name, version, Cause::Forbidden, !new.is_dependency());
         }
         let unmet = self.prerequisite_fault(file, &new);
@@ -227,17 +232,17 @@ impl<'a, Place: Clone> Step<'a, Place> {
             new.standing = Standing::Reached;
         }
         self.make_room(&new, file);
-        for word in items(&file.loads) {
+        for word in &file.loads {
             if !self.state.has(word, installed) {
                 self.load(&installed.resolve(word), through);
             }
         }
         // It may load its own prerequisite.
         self.faults.extend(unmet.filter(|_| self.state.missing(file, installed).is_some()));
-        if !file.says_what_it_loads() {
+        if !file.says_what_it_loads {
             self.state.doubt();
         }
-        self.state.has_own_tree |= file.adds_modules == Some(true);
+        self.state.has_own_tree |= file.adds_modules;
         if self.state.loaded.len() >= MOST_LOADED {
             self.state.loaded.remove(0);
             self.state.may_have_more = true;
@@ -264,7 +269,7 @@ impl<'a, Place: Clone> Step<'a, Place> {
         if !installed.is_environment_modules() {
             self.remove_all(|old| old.name == new.name);
         }
-        for word in items(&file.unloads) {
+        for word in &file.unloads {
             self.remove_all(|old| old.is(&installed.resolve(word)));
         }
         if let Some((other, is_sure)) = self.state.conflict(new, installed) {

@@ -1,8 +1,8 @@
 //! What a shell has loaded, and what can be told from that.
 
-use data::modules::{Installed, Wanted, full_name};
-use data::schema::{Modulefile, items};
 use serde::{Deserialize, Serialize};
+
+use super::{Installed, Modulefile, Wanted, full_name};
 
 /// One loaded module. `Place` is what the caller keeps of the word that loaded it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -51,7 +51,8 @@ impl<Place> Loaded<Place> {
         full_name(&self.name, self.version.as_deref())
     }
 
-    pub(crate) fn file<'a>(&self, installed: Installed<'a>) -> Option<&'a Modulefile> {
+    /// What the list says of loading it.
+    pub fn file<'a>(&self, installed: Installed<'a>) -> Option<&'a Modulefile> {
         Some(installed.module(&self.name)?.file_of(self.version.as_deref()))
     }
 
@@ -66,8 +67,7 @@ impl<Place> Loaded<Place> {
     }
 
     pub(super) fn loads(&self, other: &Self, installed: Installed) -> bool {
-        self.file(installed)
-            .is_some_and(|file| items(&file.loads).iter().any(|word| other.is(&installed.resolve(word))))
+        self.file(installed).is_some_and(|file| file.loads.iter().any(|word| other.is(&installed.resolve(word))))
     }
 }
 
@@ -106,7 +106,7 @@ impl<Place> State<Place> {
         installed: Installed,
     ) -> Option<(&'static str, &'a [Vec<String>])> {
         let has_all = |way: &Vec<String>| way.iter().all(|word| self.has(word, installed));
-        let ways = [("requires", file.requires.as_slice()), ("requires_any", items(&file.requires_any))];
+        let ways = [("requires", file.requires.as_slice()), ("requires_any", &file.requires_any[..])];
         ways.into_iter().find(|(_, ways)| !ways.is_empty() && !ways.iter().any(has_all))
     }
 
@@ -141,7 +141,7 @@ impl<Place> State<Place> {
     /// A loaded module that a new one cannot stand beside, and whether that is certain.
     pub(super) fn conflict(&self, new: &Loaded<Place>, installed: Installed) -> Option<(&Loaded<Place>, bool)> {
         let refuses = |one: &Loaded<Place>, other: &Loaded<Place>| {
-            let names = one.file(installed).map_or(&[][..], |file| items(&file.conflicts));
+            let names = one.file(installed).map_or(&[][..], |file| &file.conflicts[..]);
             names
                 .iter()
                 .map(|word| installed.resolve(word))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use data::modules::full_name;
+use super::full_name;
 
 /// How many of the ways to a module a message names.
 const MOST_WAYS: usize = 3;
@@ -45,6 +45,35 @@ pub enum Cause {
         /// That module.
         other: String,
     },
+}
+
+/// Why a word may load in spite of its fault, so that it is not reported.
+#[derive(Clone, Copy)]
+pub enum Doubt {
+    /// The list cannot tell what it means.
+    Untold,
+    /// The shell may find modules that the list lacks.
+    OwnTree,
+    /// The list has only some of the modules.
+    PartialList,
+    /// Something out of view may have loaded what it needs.
+    UnseenModules,
+    /// The modules that conflict may be in different branches of the script.
+    Branches,
+}
+
+impl Fault {
+    /// `is_conditional` is for a command that may never run.
+    pub fn doubt(&self, has_own_tree: bool, is_conditional: bool) -> Option<Doubt> {
+        Some(match self.cause {
+            Cause::Untold => Doubt::Untold,
+            Cause::UnknownName | Cause::UnknownVersion if has_own_tree => Doubt::OwnTree,
+            Cause::UnknownName | Cause::UnknownVersion if !self.is_certain => Doubt::PartialList,
+            Cause::Prerequisite { may_be_met: true, .. } => Doubt::UnseenModules,
+            Cause::Conflict { .. } if is_conditional => Doubt::Branches,
+            _ => return None,
+        })
+    }
 }
 
 impl fmt::Display for Fault {

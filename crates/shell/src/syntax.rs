@@ -5,10 +5,9 @@
 
 use std::ops::Range;
 
-use base::mapped::line_around;
 use slurm::Word;
 
-use super::words::is_break;
+use crate::words::{is_break, line_end};
 
 /// The deepest that commands and expansions may nest.
 const MAX_DEPTH: usize = 100;
@@ -17,6 +16,8 @@ const MAX_FAULTS: usize = 20;
 const CLOSERS: [&str; 8] = ["then", "else", "elif", "fi", "do", "done", "esac", "}"];
 /// Commands that set the variables among their arguments, for the shell or for the program that they start.
 const SETTERS: [&str; 6] = ["export", "declare", "env", "apptainer", "singularity", "docker"];
+/// Words before a command that only say how to run it. The last two are prompts.
+const PREFIXES: [&str; 7] = ["exec", "nohup", "command", "env", "sudo", "$", "%"];
 const REDIRECTIONS: [&str; 12] = ["<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">"];
 
 /// What a shell text holds.
@@ -45,6 +46,13 @@ pub struct SimpleCommand {
     pub words: Vec<Word>,
     /// Whether it may never run, or is free to fail: it is in an `if`, a `case` or a function, or beside `&&` or `||`.
     pub is_conditional: bool,
+}
+
+impl SimpleCommand {
+    /// Which word names the program.
+    pub fn program_start(&self) -> usize {
+        self.words.iter().position(|word| !PREFIXES.contains(&&*word.text) && !is_assignment(&word.text)).unwrap_or(0)
+    }
 }
 
 /// Lines that are data to the shell.
@@ -82,15 +90,15 @@ pub enum FaultKind {
     Continuation,
 }
 
-pub(super) type Step<T = ()> = Result<T, Fault>;
+pub(crate) type Step<T = ()> = Result<T, Fault>;
 
-pub(super) struct Parser<'a> {
-    pub(super) text: &'a str,
-    pub(super) at: usize,
-    pub(super) holes: &'a [Range<usize>],
-    pub(super) found: Syntax,
+pub(crate) struct Parser<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) at: usize,
+    pub(crate) holes: &'a [Range<usize>],
+    pub(crate) found: Syntax,
     /// The first quote that seems to have paired with the wrong partner, and so caused any later fault.
-    pub(super) suspect: Option<usize>,
+    pub(crate) suspect: Option<usize>,
     /// The delimiters of here-documents that start on the next line, and whether tabs may stand before each.
     waiting: Vec<(Word, bool)>,
     depth: usize,
@@ -106,7 +114,7 @@ pub fn parse(text: &str, holes: &[Range<usize>]) -> Syntax {
             Err(fault) => fault,
         };
         let fault = parser.suspect.take().map_or(fault, |quote| parser.unclosed(quote..quote + 1));
-        parser.at = line_around(text, fault.range.start).end;
+        parser.at = line_end(text, fault.range.start);
         parser.found.forget_from(parser.at);
         parser.found.faults.push(fault);
     }
@@ -114,7 +122,7 @@ pub fn parse(text: &str, holes: &[Range<usize>]) -> Syntax {
 }
 
 /// How far the first command line of a text reaches, as a shell at its prompt would read it.
-pub(super) enum Extent {
+pub enum Extent {
     /// It takes this many lines.
     Lines(usize),
     /// The shell would wait for more.
@@ -124,7 +132,7 @@ pub(super) enum Extent {
 }
 
 /// Reads only as far as the end of the first command line.
-pub(super) fn extent(text: &str) -> Extent {
+pub fn extent(text: &str) -> Extent {
     let mut parser = Parser::new(text, &[]);
     let has_ended = matches!(parser.command_line(), Ok(true));
     if parser.found.faults.iter().any(|fault| fault.kind == FaultKind::OpenDocument) {
@@ -164,21 +172,21 @@ impl<'a> Parser<'a> {
         Self { text, at: 0, holes, found: Syntax::default(), suspect: None, waiting: Vec::new(), depth: 0 }
     }
 
-    pub(super) fn rest(&self) -> &'a str {
+    pub(crate) fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
-    pub(super) fn peek(&self) -> Option<u8> {
+    pub(crate) fn peek(&self) -> Option<u8> {
         self.text.as_bytes().get(self.at).copied()
     }
 
-    pub(super) fn eat(&mut self, token: &str) -> bool {
+    pub(crate) fn eat(&mut self, token: &str) -> bool {
         let found = self.rest().starts_with(token);
         self.at += if found { token.len() } else { 0 };
         found
     }
 
-    pub(super) fn unclosed(&self, opener: Range<usize>) -> Fault {
+    pub(crate) fn unclosed(&self, opener: Range<usize>) -> Fault {
         let message = match &self.text[opener.clone()] {
             "`" => "this backquote is never closed".to_owned(),
             "if" => "this `if` has no `fi`".to_owned(),
@@ -202,7 +210,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Runs `read` one level further in.
-    pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
+    pub(crate) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
         if self.depth == MAX_DEPTH {
             return Err(Fault { message: format!("this is nested more than {MAX_DEPTH} deep"), ..self.unexpected() });
         }
@@ -223,7 +231,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Passes spaces, comments and line ends, with the here-documents that those start.
-    pub(super) fn skip_lines(&mut self) {
+    pub(crate) fn skip_lines(&mut self) {
         self.skip_blanks();
         while self.line_end() {
             self.skip_blanks();
@@ -242,7 +250,11 @@ impl<'a> Parser<'a> {
     fn here_document(&mut self, delimiter: &Word, takes_tabs: bool) {
         let is_end = |line: &str| (if takes_tabs { line.trim_start_matches('\t') } else { line }) == delimiter.text;
         let start = self.at;
-        let last = base::mapped::lines(self.rest()).find(|(_, line)| is_end(line));
+        let mut lines = self
+            .rest()
+            .split_terminator('\n')
+            .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)));
+        let last = lines.find(|(_, line)| is_end(line));
         let end = last.map_or(self.text.len(), |(at, _)| start + at);
         self.at = end + last.map_or(0, |(_, line)| line.len());
         if last.is_none() {
@@ -258,7 +270,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads commands up to whatever closes them, and says whether there was one.
-    pub(super) fn list(&mut self) -> Step<bool> {
+    pub(crate) fn list(&mut self) -> Step<bool> {
         let mut has_command = false;
         loop {
             self.skip_lines();

@@ -4,8 +4,7 @@ use std::fmt;
 
 use slurm::UNKNOWN;
 
-use super::full_name;
-use crate::schema::{Module, ModuleVersion, Modulefile, Named, entries};
+use super::{Module, ModuleVersion, Modulefile, Modules, full_name};
 
 /// A module as an example names it.
 pub struct Wanted<'a> {
@@ -19,7 +18,7 @@ pub struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     /// A name may hold slashes too, so the longest one that is listed wins.
-    pub fn new(word: &'a str, list: Option<&'a Named<Module>>) -> Self {
+    pub fn new(word: &'a str, list: Option<&'a Modules>) -> Self {
         // Lmod also takes the name of the module's file.
         let word = word.strip_suffix(".lua").unwrap_or(word).trim_end_matches('/');
         let cuts = word.rmatch_indices(['/', '@']).map(|(at, _)| (&word[..at], Some(&word[at + 1..])));
@@ -31,7 +30,7 @@ impl<'a> Wanted<'a> {
     }
 
     /// The same for Environment Modules, which reads `+mpi` or `~mpi` at the end of a word as a variant.
-    pub fn without_variants(word: &'a str, list: Option<&'a Named<Module>>) -> Self {
+    pub fn without_variants(word: &'a str, list: Option<&'a Modules>) -> Self {
         let whole = Self::new(word, list);
         let starts_name = |at: &usize| word[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
         let variants = word.match_indices(['+', '~']).map(|(at, _)| at).find(|at| *at > 0 && starts_name(at));
@@ -55,7 +54,7 @@ impl<'a> Wanted<'a> {
     /// The highest of the versions that will do and pass a test.
     pub fn highest(&self, passes: impl Fn(&Modulefile) -> bool) -> Option<&'a str> {
         let fitting =
-            entries(&self.module?.versions).filter(|(own, facts)| self.takes(Some(own)) && passes(&facts.file));
+            self.module?.versions.iter().flatten().filter(|(own, facts)| self.takes(Some(own)) && passes(&facts.file));
         Some(fitting.max_by_key(|(own, facts)| rank(own, facts))?.0)
     }
 
@@ -67,7 +66,7 @@ impl<'a> Wanted<'a> {
     /// The listed versions that it may mean: none if the version is wrong, and `None` if that cannot be told.
     pub fn candidates(&self) -> Option<Vec<(&'a String, &'a ModuleVersion)>> {
         let module = self.module?;
-        let (versions, default) = (module.versions.as_ref()?, module.default_version());
+        let (versions, default) = (module.versions.as_ref()?, module.default.as_deref());
         let wanted = self.version.or(default)?;
         if let Some(exact) = versions.get_key_value(wanted) {
             return Some(vec![exact]);

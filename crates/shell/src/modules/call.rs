@@ -1,6 +1,9 @@
 //! Reads the words of a `module` or `ml` command, as Lmod and Environment Modules do.
 
-use slurm::Word;
+use slurm::near::closest;
+use slurm::{UNKNOWN, Word};
+
+use super::{Installed, Wanted};
 
 /// What a command does to the loaded modules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,6 +95,19 @@ impl Call {
             Some(action) => (action, Some(names.remove(0))),
         };
         Self { action, command, names, dropped, is_forced }
+    }
+
+    /// The word for a command that neither system has, and what may have been meant by it.
+    pub fn unknown_command(&self, installed: Installed) -> Option<(&Word, Option<String>)> {
+        let command = self.command.as_ref().filter(|_| self.action == Action::Unknown)?;
+        let word = command.text.as_str();
+        let meant = closest(word, ["load", "unload", "purge", "avail", "spider", "swap", "list"]);
+        // Lmod reads only the start of a command, so it takes `loads`.
+        if word.contains(UNKNOWN) && meant.is_none() || meant.is_some_and(|meant| word.starts_with(meant)) {
+            return None;
+        }
+        let is_module = Wanted::new(word, installed.list).module.is_some();
+        Some((command, if is_module { Some(format!("load {word}")) } else { meant.map(str::to_owned) }))
     }
 
     /// The modules that it names. Environment Modules lets a version or a variant follow one as a word of its own.

@@ -3,32 +3,43 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use slurm::{Amount, Command, Duration, Size, Wish};
-
 use slurm::published::Gpu;
+use slurm::{Amount, Command, Duration, Reader, Size, Wish};
+
+use crate::Facts;
 
 /// Each field's text, by its name.
-pub(crate) type Form = BTreeMap<String, String>;
+pub(super) type Form = BTreeMap<String, String>;
 
 /// More than any cluster has of anything that the form counts.
 const MOST: u64 = 1_000_000;
 
-pub(crate) struct Needs<'a> {
+pub(super) struct Needs<'a> {
     /// The whole of the wish but its partition and its kind of GPU.
     pub wish: Wish,
     pub gpus: u64,
     /// A kind's id or a GRES type; empty for any.
     pub gpu: &'a str,
     pub gpu_memory: Option<Size>,
-    pub reader: &'a str,
+    reader: &'a str,
     pub run: &'a str,
 }
 
 /// A field that cannot be read.
 #[derive(Serialize)]
-pub(crate) struct Mistake {
+pub(super) struct Mistake {
     field: &'static str,
     message: &'static str,
+    /// What it may mean.
+    meanings: Vec<Edit>,
+}
+
+/// A change to the form that the reader can make with one click.
+#[derive(Serialize)]
+pub(super) struct Edit {
+    pub label: String,
+    /// Fields by name, with their new texts.
+    pub fields: Vec<(&'static str, String)>,
 }
 
 struct Fields<'a> {
@@ -48,13 +59,23 @@ impl<'a> Fields<'a> {
     fn read<T>(&mut self, field: &'static str, message: &'static str, parse: fn(&str) -> Option<T>) -> Option<T> {
         let value = parse(self.filled(field)?);
         if value.is_none() {
-            self.mistakes.push(Mistake { field, message });
+            self.mistakes.push(Mistake { field, message, meanings: Vec::new() });
         }
         value
     }
 
     fn count(&mut self, field: &'static str) -> Option<u64> {
         self.read(field, "Give a whole number from 1 to a million.", |text| count(text).filter(|count| *count > 0))
+    }
+
+    fn time(&mut self, field: &'static str) -> Option<Amount<Duration>> {
+        let meaning = |time: Duration| Edit { label: time.to_string(), fields: vec![(field, time.to_string())] };
+        let meanings = Vec::from_iter(meanings(self.text(field)).into_iter().flatten().map(meaning));
+        if meanings.is_empty() {
+            return self.read(field, "Give a time with its unit, such as 30m, 4h or 2d.", time);
+        }
+        self.mistakes.push(Mistake { field, message: "Give a time with its unit. Which do you mean?", meanings });
+        None
     }
 
     fn size(&mut self, field: &'static str) -> Option<Size> {
@@ -74,16 +95,23 @@ fn is_bare(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
 }
 
-/// Slurm reads a bare number as minutes, and most people mean hours.
+/// Slurm reads `36` and `36:00` as minutes, and most people mean hours.
+fn meanings(text: &str) -> Option<[Duration; 2]> {
+    let (more, less) = text.split_once(':').unwrap_or((text, "0"));
+    let read = |units: [char; 2]| format!("{more}{} {less}{}", units[0], units[1]).parse().ok();
+    let readings = [read(['h', 'm'])?, read(['m', 's'])?];
+    Some(readings).filter(|_| is_bare(more) && is_bare(less) && readings[1] > Duration::default())
+}
+
 fn time(text: &str) -> Option<Amount<Duration>> {
     if text.eq_ignore_ascii_case("max") {
         return Some(Amount::Max);
     }
-    text.parse().ok().filter(|time| !is_bare(text) && *time > Duration::from_seconds(0)).map(Amount::Exactly)
+    text.parse().ok().filter(|time| *time > Duration::default()).map(Amount::Exactly)
 }
 
 impl<'a> Needs<'a> {
-    pub(crate) fn read(form: &'a Form) -> Result<Self, Vec<Mistake>> {
+    pub(super) fn read(form: &'a Form) -> Result<Self, Vec<Mistake>> {
         let mut fields = Fields { form, mistakes: Vec::new() };
         let gpus = fields.read("gpus", "Give a whole number from 0 to a million.", count).unwrap_or(1);
         let is_interactive = fields.text("mode") == "interactive";
@@ -95,7 +123,7 @@ impl<'a> Needs<'a> {
             tasks_per_node: fields.count("tasks"),
             cpus_per_task: fields.count("cpus"),
             memory: fields.size("memory"),
-            time: fields.read("time", "Give a time with its unit, such as 30m, 4h or 2d.", time),
+            time: fields.time("time"),
             options: fields.filled("name").map(|name| format!("--job-name={name}")).into_iter().collect(),
             ..Wish::default()
         };
@@ -105,21 +133,25 @@ impl<'a> Needs<'a> {
             gpu: fields.text("gpu"),
             gpu_memory: fields.size("gpu-memory"),
             reader: fields.text("reader"),
-            run: if is_interactive { "" } else { fields.filled("run").unwrap_or("# Your commands go here.") },
+            run: fields.text("run"),
         };
         if fields.mistakes.is_empty() { Ok(needs) } else { Err(fields.mistakes) }
     }
 
-    pub(crate) fn is_the_type(&self, gpu: &Gpu) -> bool {
+    pub(super) fn reader(&self, facts: &Facts) -> Option<Reader> {
+        facts.reader(self.reader, self.wish.account.as_deref())
+    }
+
+    pub(super) fn is_the_type(&self, gpu: &Gpu) -> bool {
         self.gpu.is_empty() || gpu.id == self.gpu || gpu.kind.as_deref() == Some(self.gpu)
     }
 
-    pub(crate) fn is_large_enough(&self, gpu: &Gpu) -> bool {
+    pub(super) fn is_large_enough(&self, gpu: &Gpu) -> bool {
         self.gpu_memory.is_none_or(|least| gpu.memory.is_some_and(|memory| memory >= least))
     }
 
     /// One program cannot use several slices as it would several GPUs, so they are offered only when asked for by name.
-    pub(crate) fn works_together(&self, gpu: &Gpu) -> bool {
+    pub(super) fn works_together(&self, gpu: &Gpu) -> bool {
         !gpu.is_slice || self.gpus == 1 || !self.gpu.is_empty()
     }
 }
