@@ -6,12 +6,12 @@ import { once } from "node:events";
 import path from "node:path";
 import { after, test } from "node:test";
 
-import { FORMS, counts, snapshotOfElm, writeSnapshot } from "./forms.js";
-import { DESKTOP, GRESBOOK, REPOSITORY, SCREENS, assertAccessible, publish } from "./harness.js";
+import { FORMS, counts, publishForms, snapshotOfElm, writeSnapshot } from "./forms.js";
+import { DESKTOP, GRESBOOK, REPOSITORY, SCREENS, assertAccessible } from "./harness.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 
-const site = await publish(FORMS);
+const site = await publishForms();
 after(site.close);
 const MINUTE = 60_000;
 
@@ -202,7 +202,7 @@ test("needs neither the module nor the cluster's facts", () => {
   return site.visit("free/", DESKTOP, async (page) => {
     await shown(page, "current");
     const fetched = site.served.map(({ url }) => path.basename(url)).filter((name) => /\.(wasm|json)$/.test(name));
-    assert.deepEqual([...new Set(fetched)], ["elm.json"]);
+    assert.deepEqual([...new Set(fetched)].sort(), ["elm.json", "yew.json"]);
   });
 });
 

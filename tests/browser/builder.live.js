@@ -47,6 +47,31 @@ async function everyRequest(page) {
 }
 
 /**
+ * What the builder offers in place of seeded requests that no partition can run.
+ * @param {import("./harness.js").Page} page
+ */
+async function offeredInstead(page) {
+  let seed = 18;
+  const pick = (/** @type {(string | number | null)[]} */ values) =>
+    values[(seed = (seed * 48271) % 0x7fffffff) % values.length];
+  const types = await page
+    .locator("[name=gpu] option")
+    .evaluateAll((all) => all.map((one) => one.getAttribute("value")));
+  /** @type {Set<string>} */
+  const requests = new Set();
+  for (let round = 0; round < 16; round++) {
+    const amounts = `gpus=${pick([1, 3, 9, 16, 64])}&time=${pick(["", "3d", "10d", "400d"])}&cpus=${pick(["", "", 500])}`;
+    const query = `?${amounts}&memory=${pick(["", "", 9000])}&nodes=${pick(["", "", 40])}&gpu=${pick(types)}`;
+    await page.goto(new URL(query, page.url()).href);
+    if ((await page.locator(".outcome:is(.good, .bad)").innerText()) !== "No partition can run this job") continue;
+    await page.locator(".instead button").first().click();
+    requests.add((await page.locator(".request pre:visible").textContent()) ?? "");
+  }
+  assert(requests.size >= 5, `only ${requests.size} offers`);
+  return [...requests];
+}
+
+/**
  * Submits a request as alice, waits for it to end, and gives what its job printed.
  * @param {string} state
  * @param {string} request
@@ -90,7 +115,7 @@ describe("real Slurm", { concurrency: true }, () => {
       context.after(() => site.close().then(() => fs.rmSync(book, { recursive: true })));
 
       await site.visit(`${cluster}/`, DESKTOP, async (page) => {
-        const requests = await everyRequest(page);
+        const requests = [...(await everyRequest(page)), ...(await offeredInstead(page))];
         assert(requests.length >= 12, `only ${requests.length} requests`);
         for (const request of requests) {
           const partition = request.match(/--partition=(\S+)/)?.[1];

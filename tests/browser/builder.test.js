@@ -2,19 +2,15 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import os from "node:os";
-import path from "node:path";
 import { after, test } from "node:test";
 
-import { FORMS, snapshotOfElm, writeSnapshot } from "./forms.js";
-import { DESKTOP, PHONE, SCREENS, assertAccessible, publish } from "./harness.js";
+import { publishForms } from "./forms.js";
+import { DESKTOP, PHONE, SCREENS, assertAccessible, publishFiles } from "./harness.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 
-const site = await publish(FORMS);
+const site = await publishForms();
 after(site.close);
-writeSnapshot(site, snapshotOfElm(0));
-writeSnapshot(site, { ...snapshotOfElm(0), cluster: "yew" }, "yew");
 
 /** @param {Page} page */
 async function built(page) {
@@ -57,7 +53,7 @@ for (const [name, screen] of SCREENS) {
       assert.deepEqual(await built(page), {
         outcome: "3 ways to run this job",
         choices: ["gpu A100 SXM4 80GB", "gpu H100 SXM5 80GB", "long A100 SXM4 80GB"],
-        free: ["5 of 24 free (all variants)", "0 of 8 free", "1 of 4 free"],
+        free: ["At most 5 free", "None free for this request", "1 of 4 free: too few"],
         refusals: ["cpu: No GPUs.", "odd: GPUs of at most 12 GiB."],
         text: `#!/bin/bash\n${lines.join("")}\n# Your commands go here.\n`,
       });
@@ -96,7 +92,7 @@ test("works from the keyboard, and copies and downloads", () =>
   site.visit("", DESKTOP, async (page) => {
     await built(page);
     await page.getByLabel("GPUs", { exact: true }).focus();
-    for (const key of ["ArrowUp", "Enter", "Tab", "Tab", "4", "h", "Tab", "Tab", "Tab", "Tab", "ArrowDown"]) {
+    for (const key of ["ArrowUp", "Enter", "Tab", "Tab", "4", "h", ...Array(5).fill("Tab"), "ArrowDown"]) {
       await page.keyboard.press(key);
     }
     const { text } = await built(page);
@@ -128,12 +124,12 @@ test("a link restores every choice, in the right cluster's tab", () =>
     await builder.getByLabel("Commands to run").fill("./private");
     await builder.getByText("Copy a link").click();
     const link = await clipboard(page);
-    assert.equal(link, `${site.url}clusters/?utm=kept&cluster=yew&gpus=1&on=seven&account=my+own#job-builder-yew`);
+    assert.equal(link, `${site.url}clusters/?utm=kept&cluster=yew&gpus=1&on=seven#job-builder-yew`);
 
-    await page.evaluate(() => localStorage.clear());
+    await page.evaluate(() => [localStorage, sessionStorage].forEach((store) => store.clear()));
     await page.goto("about:blank");
     await page.goto(link);
-    assert.match((await built(page)).text, /--partition=seven\n#SBATCH --account="my own"\n.*# Your commands/s);
+    assert.match((await built(page)).text, /^(?!.*--account).*--partition=seven\n.*# Your commands/s);
     assert.equal(await page.locator("#job-builder-elm [name=account]").inputValue(), "");
   }));
 
@@ -180,20 +176,11 @@ test("without JavaScript, or without the module, each block still helps", async 
  * @param {import("node:test").TestContext} t
  * @param {string} cluster
  */
-async function builderFor(t, cluster) {
-  const book = fs.mkdtempSync(path.join(os.tmpdir(), "builder-"));
-  t.after(() => fs.rmSync(book, { recursive: true }));
-  for (const [name, text] of [
-    ["book.toml", '[book]\ntitle = "Builder"\n'],
-    ["content/index.md", "# Builder\n\n{{ job_builder() }}\n"],
-    ["data/clusters/only.yaml", cluster],
-  ]) {
-    fs.mkdirSync(path.dirname(path.join(book, name)), { recursive: true });
-    fs.writeFileSync(path.join(book, name), text);
-  }
-  const own = await publish(book);
-  t.after(own.close);
-  return own;
+function builderFor(t, cluster) {
+  return publishFiles(t, {
+    "content/index.md": "# Builder\n\n{{ job_builder() }}\n",
+    "data/clusters/only.yaml": cluster,
+  });
 }
 
 test("prices a job, and offers preemptible and private partitions last", async (t) => {

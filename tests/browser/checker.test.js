@@ -6,15 +6,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 
-import { CEDAR, FORMS, LAB, addFilter, importedBook, snapshotOfElm, writeSnapshot } from "./forms.js";
+import { CEDAR, LAB, addFilter, importedBook, publishForms } from "./forms.js";
 import { DESKTOP, GRESBOOK, SCREENS, assertAccessible, publish } from "./harness.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 /** @typedef {{ code: string, severity: string, message: string, help: string | null }} Diagnostic */
 
-const site = await publish(FORMS);
+const site = await publishForms();
 after(site.close);
-writeSnapshot(site, snapshotOfElm(0));
 const ELM = 'Elm <b>"&"</b>';
 
 /**
@@ -66,7 +65,7 @@ test("is green only when nothing was left unchecked", () =>
       return {
         tone: await tool.locator(".outcome").getAttribute("class"),
         gaps: await tool.locator(".gaps li:visible").allInnerTexts(),
-        hasNote: await tool.getByText("not the commands below them").isVisible(),
+        hasNote: await tool.getByText("and not the other commands").isVisible(),
       };
     };
     const whole = script("-p gpu", "--gpus=1", "-t 60");
@@ -76,7 +75,7 @@ test("is green only when nothing was left unchecked", () =>
     for (const [text, reason] of [
       [script("--reservation=x"), "Reservations come and go, so the database holds none."],
       [script("-L matlab"), "The database does not say how many matlab licences there are."],
-      [`${whole}cd work && module load cuda/99.9\n`, "The script loads modules, which this form does not look up."],
+      [`${whole}cd work && module load cuda/99.9\n`, "The script loads modules, and the guide has no list of them."],
       [`${whole}srun -G 9 a\n`, "The script gives options to srun, sbatch or salloc, which this form does not read."],
     ]) {
       assert.deepEqual(await answerTo(text), { tone: "outcome doubtful", gaps: [reason], hasNote: true });

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
-import { GRESBOOK, REPOSITORY } from "./harness.js";
+import { GRESBOOK, REPOSITORY, publish } from "./harness.js";
 
 export const FORMS = path.join(REPOSITORY, "tests/browser/forms");
 export const LAB = path.join(REPOSITORY, "tests/lab");
@@ -55,6 +55,13 @@ export function writeSnapshot({ folder }, snapshot, cluster = "elm") {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   if (snapshot === undefined) fs.rmSync(file, { force: true });
   else fs.writeFileSync(file, typeof snapshot === "string" ? snapshot : JSON.stringify(snapshot));
+}
+
+/** Publishes the forms' book, with a snapshot of each cluster. */
+export async function publishForms() {
+  const site = await publish(FORMS);
+  for (const cluster of ["elm", "yew"]) writeSnapshot(site, { ...snapshotOfElm(0), cluster }, cluster);
+  return site;
 }
 
 /**

@@ -7,6 +7,7 @@ import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
 import path from "node:path";
+import querystring from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
@@ -41,11 +42,41 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-export function launch() {
-  const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((candidate) => fs.existsSync(candidate));
-  assert(executablePath, "put chromium on PATH, or name a browser in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+/**
+ * @param {string} name
+ * @param {string} variable of the environment, which may name the program instead
+ */
+export function findProgram(name, variable) {
+  const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name));
+  const program = process.env[variable] ?? onPath.find((candidate) => fs.existsSync(candidate));
+  assert(program, `put ${name} on PATH, or name it in ${variable}`);
+  return program;
+}
+
+/** @param {import("playwright-core").LaunchOptions} options */
+export function launch(options = {}) {
+  return chromium.launch({
+    executablePath: findProgram("chromium", "CHROMIUM"),
+    args: ["--disable-gpu", "--disable-quic"],
+    ...options,
+  });
+}
+
+/**
+ * A site of these files, which is gone once the test ends.
+ * @param {import("node:test").TestContext} context
+ * @param {Record<string, string>} files
+ */
+export async function publishFiles(context, files) {
+  const book = fs.mkdtempSync(path.join(os.tmpdir(), "gresbook-"));
+  context.after(() => fs.rmSync(book, { recursive: true }));
+  for (const [name, text] of Object.entries({ "book.toml": '[book]\ntitle = "Small guide"\n', ...files })) {
+    fs.mkdirSync(path.dirname(path.join(book, name)), { recursive: true });
+    fs.writeFileSync(path.join(book, name), text);
+  }
+  const site = await publish(book);
+  context.after(site.close);
+  return site;
 }
 
 /** @param {string} book */
@@ -57,7 +88,7 @@ export async function publish(book) {
   /** Every answer so far, with its size once gzipped. @type {{ url: string, bytes: number }[]} */
   const served = [];
   const server = http.createServer((request, response) => {
-    const url = decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname);
+    const url = querystring.unescape(new URL(request.url ?? "", "http://localhost").pathname);
     const file = path.join(folder, url.slice(PREFIX.length), url.endsWith("/") ? "index.html" : "");
     const found = url.startsWith(PREFIX) && fs.statSync(file, { throwIfNoEntry: false })?.isFile();
     const body = fs.readFileSync(found ? file : path.join(folder, "404.html"));

@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { FORMS, snapshotOfElm, writeSnapshot } from "./forms.js";
-import { DESKTOP, SCREENS, assertAccessible, publish } from "./harness.js";
+import { publishForms, snapshotOfElm, writeSnapshot } from "./forms.js";
+import { DESKTOP, SCREENS, assertAccessible } from "./harness.js";
 
-const site = await publish(FORMS);
+const site = await publishForms();
 after(site.close);
 const [MINUTE, HOUR, DAY] = [60, 3600, 86400];
 /** Two days before Europe's clocks go back. */
@@ -43,7 +43,7 @@ for (const [name, screen] of SCREENS) {
     write([stop(DAY), stop(3 * DAY, { partitions: ["long"], partly: { gpu: ["h100"] } })]);
     return site.visit(ORDINARY, { ...screen, ...IN_BERLIN }, async (page) => {
       const [first, second] = (await noticeOf(page)).split("\n");
-      assert.match(first, /^Maintenance of \w+ stops gpu on Sat 24 Oct, 12:00–20:00 CEST\.$/);
+      assert.match(first, /^Maintenance of Elm <b>"&"<\/b> stops gpu on Sat 24 Oct, 12:00–20:00 CEST\.$/);
       assert.match(second, / stops long and the h100 nodes of gpu on Mon 26 Oct, 11:00–19:00 CET\.$/);
       await assertAccessible(page);
     });

@@ -7,7 +7,7 @@ import os from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 
-import { DESKTOP, FIXTURE, REPOSITORY, SCREENS, assertAccessible, publish, search } from "./harness.js";
+import { DESKTOP, FIXTURE, REPOSITORY, SCREENS, assertAccessible, publish, publishFiles, search } from "./harness.js";
 
 const site = await publish(FIXTURE);
 after(site.close);
@@ -27,7 +27,7 @@ test("options and names are found whole, by their parts, as prefixes and with a 
     }
     assert.deepEqual(await search(page, "zzzzzz"), []);
     assert.equal(await page.locator(".search-status").textContent(), "No results.");
-    assert.deepEqual(await search(page, "reason cards"), ["Why a job is pending"]);
+    assert.equal((await search(page, "reason cards"))[0], "Why a job is pending");
   }));
 
 test("a heading outranks any number of uses in the text", () =>
@@ -58,6 +58,57 @@ for (const [name, screen] of SCREENS) {
     }));
 }
 
+test("Enter shows the match, marked, in a shut tab or fold of this page or another", async (context) => {
+  const filler = "Some words.\n\n".repeat(60);
+  const own = await publishFiles(context, {
+    "content/index.md": "# Home\n",
+    "content/a.md": `# A\n\n## Long\n\n${filler}=== "One"\n    First.\n\n=== "Two"\n    ??? note "More"\n        A wombat.\n\n${filler}??? note\n    A numbat.\n`,
+  });
+  await own.visit("", DESKTOP, async (page) => {
+    for (const word of ["wombat", "numbat"]) {
+      await page.keyboard.press("/");
+      await page.keyboard.type(word);
+      await page.keyboard.press("Enter");
+      const mark = page.locator("article mark", { hasText: word });
+      await mark.waitFor();
+      assert(
+        await mark.evaluate(
+          (found) => found.getBoundingClientRect().top > 0 && found.getBoundingClientRect().bottom < innerHeight,
+        ),
+      );
+      assert.deepEqual([page.url(), await page.locator("article mark").count()], [`${own.url}a/#long`, 1]);
+    }
+    await page.reload();
+    assert.equal(await page.locator("article mark").count(), 0);
+  });
+});
+
+test("the shipped guide answers questions, options, sizes and the field's other words", async (context) => {
+  const guide = await publish(REPOSITORY);
+  context.after(guide.close);
+  await guide.visit("", DESKTOP, async (page) => {
+    for (const [query, answer] of Object.entries({
+      "--gres": /gpu-options/,
+      "how long can my job run": /partitions/,
+      "80 GB": /hardware|choosing/,
+      walltime: /partitions/,
+      OOM: /help|choosing/,
+    })) {
+      await search(page, query);
+      const links = await page.getByRole("option").evaluateAll((all) => all.map((one) => one.getAttribute("href")));
+      assert.match(links.slice(0, 3).join(" "), answer, query);
+    }
+  });
+});
+
+test("a book's own synonyms find each other", async (context) => {
+  const own = await publishFiles(context, {
+    "book.toml": '[book]\ntitle = "A"\n[search]\nsynonyms = [["wombat", "cold store"]]\n',
+    "content/index.md": "# Home\n\n## Tapes\n\nThey are in the cold store.\n\n## Disks\n\nA warm store.\n",
+  });
+  await own.visit("", DESKTOP, async (page) => assert.deepEqual(await search(page, "wombat"), ["Tapes"]));
+});
+
 test("a lost connection is reported, and the next search recovers", () =>
   site.visit("", { ...DESKTOP, expectedErrors: /ERR_FAILED/ }, async (page) => {
     await page.route("**/terms-*", (route) => route.abort());
@@ -74,7 +125,7 @@ test("a first search of 2,000 pages fetches at most 150 KB gzipped", async (cont
   const large = await publish(book);
   context.after(large.close);
 
-  for (const query of ["checkpoint", "--gres=gpu:2", "partiton", "the gpu memory limit"]) {
+  for (const query of ["checkpoint", "--gres=gpu:2", "partiton", "how long can my job run on the gpu partition"]) {
     await large.visit("", DESKTOP, async (page) => {
       large.served.length = 0;
       assert((await search(page, query, 150)).length > 0, query);

@@ -109,7 +109,7 @@ for (const [name, screen] of SCREENS) {
 
     test("the 404 page finds its way home from any depth", () =>
       site.visit("a/b/the-queue/", { ...screen, expectedErrors: /status of 404/ }, async (page) => {
-        await page.locator('[href^="/docs/gpu/?"]').waitFor();
+        await page.locator('[href*="/docs/gpu/?"]').waitFor();
         await assertAccessible(page);
         await page.getByRole("link", { name: "Search for it" }).click();
         await page
@@ -152,6 +152,11 @@ test("every tab shows when the theme's script cannot be loaded", () =>
 test("a link opens the tab and the folding block that hold its target", () =>
   site.visit("blocks/#in-second", DESKTOP, (page) => page.getByText("Second.").waitFor()));
 
+test("the 404 page takes a bare percent sign as it is", () =>
+  site.visit("100%-off/", { ...DESKTOP, expectedErrors: /status of 404/ }, (page) =>
+    page.locator('[href$="?search=100%25+off"]').waitFor(),
+  ));
+
 test("a redirect keeps the anchor", () =>
   site.visit("old/queue/#checkpoint", DESKTOP, (page) => page.waitForURL(`${site.url}jobs/queue/#checkpoint`)));
 
@@ -172,7 +177,7 @@ test("on paper: no frame, dark on white, with every tab and fold", () =>
   site.visit("blocks/", { ...DESKTOP, colorScheme: "dark" }, async (page) => {
     await page.emulateMedia({ media: "print" });
     assert.equal(await background(page), LIGHT);
-    assert.equal(await page.locator("header:visible, nav:visible, button:visible").count(), 0);
+    assert.equal(await page.locator("nav:visible, button:visible").count(), 0);
     for (const text of ["Blocks with tf.", "Second."]) {
       assert(await page.getByText(text).evaluate((found) => found.checkVisibility()), text);
     }

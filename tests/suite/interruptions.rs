@@ -97,10 +97,13 @@ fn a_killed_command_leaves_the_old_files_or_the_new() {
 fn with_no_room_the_old_files_stay() {
     with_each_writer(|book, arguments, [old, _], _| {
         let blocks = if arguments.contains(&"--update-baseline") { 0 } else { 1 };
-        let before = snapshot(&book.path(""));
+        // What `status` keeps for its next run is small enough to be written.
+        let files =
+            || Files::from_iter(snapshot(&book.path("")).into_iter().filter(|(path, _)| !path.ends_with(".state")));
+        let before = files();
         let run = Run::of(&mut book.command_after(&format!("trap '' XFSZ; ulimit -f {blocks}"), arguments));
         assert_contains(&run.expect(2).stderr, "File too large");
-        assert!(snapshot(&book.path("")) == before, "{arguments:?}");
+        assert!(files() == before, "{arguments:?}");
         // Without the trap, the system kills it in the middle of a write.
         quiet(book.command_after(&format!("ulimit -c 0 -f {blocks}"), arguments)).status().unwrap();
         assert!(visible(book) == *old, "{arguments:?}");

@@ -95,7 +95,8 @@ fn pages_of(book: &TestBook) -> Vec<String> {
 #[test]
 fn a_blog_has_the_plugins_addresses_archives_and_categories() {
     let book = blog("pagination_per_page: 2");
-    assert_eq!(book.findings(), [""; 0]);
+    // It names the avatars and reading times, which posts do not get.
+    assert_eq!(book.findings(), ["config/ignored mkdocs.yml:2:17"]);
     let posts = ["2025/01/02/c/", "2025/05/13/own/", "2026/03/09/disks-slow--full/"];
     assert_eq!(
         pages_of(&book),

@@ -1,6 +1,7 @@
 //! What the checks make of an example or a script file, and what its readers may be told of that.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::text::capitalise;
@@ -44,6 +45,8 @@ pub struct Ruling {
     pub verdict: Verdict,
     /// What each component gets, if it is accepted.
     pub jobs: Vec<Job>,
+    /// The option that names its account, in the example's text; or, in a whole script with none, where one would go.
+    pub(crate) account: Option<Range<usize>>,
 }
 
 /// How one [`Subject`] came out.
@@ -71,6 +74,15 @@ impl Judgement {
             (false, true) => Some(Coverage::Full),
             (false, false) => Some(Coverage::Part),
         }
+    }
+
+    /// What a reader replaces with their account. It is empty where a whole line would be added.
+    pub fn account_placeholder(&self) -> Option<Placeholder> {
+        let option = self.submissions.iter().find_map(|submission| submission.account.clone())?;
+        if option.is_empty() {
+            return Some(Placeholder { range: option, name: Some("account".into()) });
+        }
+        self.placeholders.iter().find(|own| own.name.is_some() && option.contains(&own.range.start)).cloned()
     }
 
     /// The first assumption for each reason, in order of place.

@@ -47,6 +47,8 @@ pub struct Checked {
     pub ran: Option<String>,
     /// What they fill in, as ranges of [`CodeBlock::code`].
     pub placeholders: Vec<Placeholder>,
+    /// The cluster, and the start of the placeholder that stands for their account on it.
+    pub account: Option<(String, usize)>,
 }
 
 /// Something that the reader replaces.

@@ -3,4 +3,3 @@
 
 pub mod modules;
 pub mod syntax;
-mod words;

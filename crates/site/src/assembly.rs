@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use base::diagnostic::{self, Diagnostic};
+use base::files;
 use base::progress::Progress;
 use rayon::prelude::*;
 
@@ -176,15 +177,22 @@ impl Site {
         let entry = |number: usize| {
             let text = self.pages[number].search.as_ref()?;
             let trail = self.navigation.ancestors(number).map(|entry| entry.title.as_str()).collect();
-            Some(search::Entry { url: self.routes.pages[number].url(), title: self.title(number), trail, text })
+            let (url, is_news) = (self.routes.pages[number].url(), self.feeds.of_post(number).is_some());
+            let target = |link: &str| match self.references.owner(link, &self.pages[number]) {
+                Some(owner) => (owner != number).then(|| self.routes.pages[owner].url()),
+                None => files::join(files::parent(&url), link.split(['#', '?']).next()?),
+            };
+            let links = text.links.iter().filter_map(|(link, words)| Some((target(link)?, words.as_str()))).collect();
+            Some(search::Entry { url, title: self.title(number), trail, is_news, links, text })
         };
-        (0..self.pages.len()).filter_map(entry).collect()
+        (0..self.pages.len()).into_par_iter().filter_map(entry).collect()
     }
 
     /// The search index, built on first use. That use must not come from one of rayon's threads.
     pub fn search(&self) -> &search::Index {
-        self.search.get_or_init(|| {
-            if self.book.config.theme.has_search() { search::index(&self.searchable()) } else { search::Index::new() }
+        self.search.get_or_init(|| match self.book.config.theme.has_search() {
+            true => search::index(&self.searchable(), &self.book.config.search.groups()),
+            false => search::Index::new(),
         })
     }
 }

@@ -1,7 +1,7 @@
 // job_builder(): sends the form to the module, and shows its choices, its advice and the chosen request.
 /* global all, confirmCopy, counted, followSnapshot, keepDraft, part, recall, remember, setText, textButton, withCode */
 /* global choiceRow, element, maintenanceInWords, pastWaits, rankChoices, refusalItems, waitsInWords */
-/* global followLink, setField, writeLink */
+/* global followLink, onReturn, setField, writeLink */
 /* exported startBuilder */
 
 /**
@@ -97,11 +97,11 @@ function showRequest(form, choice, snapshot) {
 }
 
 /**
- * An account belongs to one cluster. Where the guide has no other, it is also the one that is filled into examples.
+ * An account belongs to one cluster. It is also the one that is filled into that cluster's examples.
  * @param {HTMLElement} tool
  */
 function accountKey({ dataset }) {
-  return "onlyCluster" in dataset ? "placeholder:account" : `placeholder:account:${dataset.cluster}`;
+  return `placeholder:account:${dataset.cluster}`;
 }
 
 /**
@@ -206,6 +206,10 @@ function startBuilder(tool, form, ask) {
       setField(form, "account", linked.get("account") ?? recall(accountKey(tool)));
       update();
     },
+  });
+  onReturn(() => {
+    setField(form, "account", recall(accountKey(tool)));
+    update(true);
   });
   followSnapshot(tool, (reading) => {
     setText(part(form, ".taken"), `${reading.message} ${reading.taken}`.trim());

@@ -89,7 +89,8 @@ function jobLine({ partition, summary, cost, array }) {
  * @param {Checked} checked
  */
 function acceptance(title, { problems, unlisted, gaps }) {
-  if (problems.some((problem) => problem.is_error)) return ["bad", `${title} would start this, but a module would not load`];
+  if (problems.some((problem) => problem.is_error))
+    return ["bad", `${title} would start this, but a module would not load`];
   const warnings = problems.length + unlisted;
   const claim = gaps.length ? `${title} would run this as far as it was checked` : `${title} would run this`;
   if (warnings) return ["doubtful", `${claim}, with ${counted(warnings, "warning")}`];

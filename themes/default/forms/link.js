@@ -8,7 +8,9 @@
  * @param {HTMLFormElement} form
  */
 function linkedFields(form) {
-  return new Set(all(".inputs :is(input, select):not([name=account])", form).map((field) => field.getAttribute("name") ?? ""));
+  return new Set(
+    all(".inputs :is(input, select):not([name=account])", form).map((field) => field.getAttribute("name") ?? ""),
+  );
 }
 
 /**
@@ -21,7 +23,8 @@ function setField(form, name, value) {
   for (const field of all(`.inputs [name=${name}]`, form)) {
     if (field instanceof HTMLSelectElement) {
       // An old link's GPU is refused, and not silently changed for another.
-      if (value && ![...field.options].some((option) => option.value === value)) field.append(element("option", { value }, value));
+      if (value && ![...field.options].some((option) => option.value === value))
+        field.append(element("option", { value }, value));
       field.value = value ?? "";
     } else if (field instanceof HTMLInputElement && field.type === "radio") {
       // The default comes first, and gives way to a later match.

@@ -1,5 +1,5 @@
 // Small pieces that the blocks share. The files of this folder are published as one file, with common.js.
-/* global all, announce, copyText, element */
+/* global all, announce, copyText, element, recall, remember */
 /* exported part, setText, withCode, asSentence, counted, bar, confirmCopy, textButton, keepDraft */
 
 /**
@@ -66,20 +66,9 @@ function textButton(label, act) {
  * @param {HTMLTextAreaElement} editor
  */
 function keepDraft(tool, editor) {
-  const key = `gresbook:draft:${location.pathname}#${tool.id}`;
-  const attempt = (/** @type {() => void} */ use) => {
-    try {
-      use();
-    } catch {
-      // Browsers may refuse storage, or a large script. It is still in the form.
-    }
-  };
-  const store = () =>
-    attempt(() => {
-      sessionStorage.removeItem(key);
-      sessionStorage.setItem(key, editor.value);
-    });
-  attempt(() => (editor.value ||= sessionStorage.getItem(key) ?? ""));
+  const key = `draft:${location.pathname}#${tool.id}`;
+  const store = () => remember(key, editor.value, "sessionStorage");
+  editor.value ||= recall(key, "sessionStorage");
   editor.addEventListener("input", store);
   return store;
 }

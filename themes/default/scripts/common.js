@@ -1,5 +1,5 @@
 // What the other scripts share. They are published as one file, so they see each other's functions.
-/* exported element, iconButton, all, siteUrl, recall, remember, announce, copyText */
+/* exported element, iconButton, all, siteUrl, recall, remember, onReturn, reveal, announce, copyText */
 
 /**
  * Strings among the children stay text.
@@ -44,10 +44,11 @@ function siteUrl(path) {
 /**
  * A choice that the reader made earlier. Browsers may refuse storage, and then nothing is kept.
  * @param {string} key
+ * @param {"localStorage" | "sessionStorage"} store the latter lasts as long as the browser's tab
  */
-function recall(key) {
+function recall(key, store = "localStorage") {
   try {
-    return localStorage.getItem(`gresbook:${key}`) ?? "";
+    return window[store].getItem(`gresbook:${key}`) ?? "";
   } catch {
     return "";
   }
@@ -56,13 +57,34 @@ function recall(key) {
 /**
  * @param {string} key
  * @param {string} value
+ * @param {"localStorage" | "sessionStorage"} store
  */
-function remember(key, value) {
+function remember(key, value, store = "localStorage") {
   try {
-    localStorage.setItem(`gresbook:${key}`, value);
+    // If the new value is too large, the old one must not outlive it.
+    window[store].removeItem(`gresbook:${key}`);
+    if (value) window[store].setItem(`gresbook:${key}`, value);
   } catch {
     // The choice still holds on this page.
   }
+}
+
+/**
+ * Back may bring a page out of the browser's cache as it was left, with no script run again.
+ * @param {() => void} catchUp with what the reader has chosen since
+ */
+function onReturn(catchUp) {
+  addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
+}
+
+/**
+ * Opens the tabs and folding blocks that hold an element.
+ * @param {Element} target
+ */
+function reveal(target) {
+  target.dispatchEvent(new Event("gresbook:reveal", { bubbles: true }));
+  for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
+    fold.open = true;
 }
 
 /** @param {string} message for screen readers */

@@ -1,5 +1,5 @@
 // Placeholders such as <account>, which the reader fills in once for every example.
-/* global all, element, iconButton, recall, remember */
+/* global all, element, iconButton, onReturn, recall, remember */
 /* exported placeholderButton */
 
 /**
@@ -8,7 +8,9 @@
  * @param {HTMLElement} block
  */
 function placeholderButton(code, block) {
-  const marks = markPlaceholders(code);
+  markListedPlaces(code);
+  markWordsOfReader(code);
+  const marks = all(".placeholder", code);
   if (marks.length === 0) return undefined;
 
   const firstOfEach = marks.filter((mark) => mark === marks.find((first) => first.dataset.name === mark.dataset.name));
@@ -50,7 +52,8 @@ function placeholderName(text) {
  * @param {string} name
  */
 function isPersonal(name) {
-  const personal = /^(account|project|allocation|group|user|login|e?mail|e mail)( ?(name|id|code|number|address))?$/;
+  const personal =
+    /^(account|project|allocation|group|user|login|e?mail|e mail)( ?(name|id|code|number|address))?(:|$)/;
   return personal.test(name) || listedPlaceholders().map(placeholderName).includes(name);
 }
 
@@ -70,29 +73,51 @@ function codePoint(code, index, after) {
   return [code, code.childNodes.length];
 }
 
-/** @param {HTMLElement} code */
-function markPlaceholders(code) {
-  // From the last, since a value that is filled in moves those after it.
-  for (const found of code.dataset.placeholders?.split(" ").reverse() ?? []) {
-    const [start, end, name] = found.split(",");
+/**
+ * The places that the build has found. One of them may be for the reader's account on the example's cluster.
+ * @param {HTMLElement} code
+ */
+function markListedPlaces(code) {
+  const { placeholders, accountAt, accountLead, cluster } = code.dataset;
+  const places = placeholders?.split(" ").map((found) => found.split(",")) ?? [];
+  const marks = [];
+  // From the last, since a mark is empty until it is filled.
+  for (const [start, end, name] of places.reverse()) {
     const range = new Range();
     range.setStart(...codePoint(code, Number(start), 0));
-    range.setEnd(...codePoint(code, Number(end) - 1, 1));
+    if (start === end)
+      range.setStartBefore(range.startContainer.parentElement?.closest(".line, .d") ?? range.startContainer);
+    else range.setEnd(...codePoint(code, Number(end) - 1, 1));
     if (range.startContainer.parentElement?.closest(".c, .prompt, .output")) continue;
-    range.insertNode(placeholderMark(range.extractContents().textContent ?? "", name));
+    const mark = placeholderMark(range.extractContents().textContent ?? "", name);
+    if (start === accountAt) mark.dataset.key = `account:${cluster}`;
+    if (start === end) mark.dataset.lead = accountLead;
+    range.insertNode(mark);
+    marks.push(mark);
   }
+  marks.forEach(fillPlaceholder);
+}
 
-  const patterns = listedPlaceholders().map((word) => `(?<![\\w-])${word.replace(/\W/g, "\\$&")}(?![\\w-])`);
-  if (patterns.length === 0) return all(".placeholder", code);
-
-  const pattern = new RegExp(`(${patterns.join("|")})`);
-  for (const parent of [code, ...all("span:not(.c, .prompt, .output, .output *, .placeholder)", code)]) {
+/**
+ * The book's own words, and a personal value between angle brackets, in code of any kind.
+ * @param {HTMLElement} code
+ */
+function markWordsOfReader(code) {
+  const listed = listedPlaceholders().map((word) => `|(?<![\\w-])${word.replace(/\W/g, "\\$&")}(?![\\w-])`);
+  // In markup, `<project>` is an element.
+  const isMarkup = /<\/\w/.test(code.textContent ?? "");
+  const pattern = new RegExp(`(${isMarkup ? "(?!)" : "(?<!\\w)<[\\w -]+>"}${listed.join("")})`);
+  const marked = (/** @type {string} */ text, /** @type {number} */ at) =>
+    at % 2 && isPersonal(placeholderName(text)) ? fillPlaceholder(placeholderMark(text)) : text;
+  for (const parent of [
+    code,
+    ...all("span:not(.c, .prompt, .output, .output *, .placeholder, .placeholder *)", code),
+  ]) {
     for (const node of [...parent.childNodes].filter((child) => child instanceof Text)) {
       const pieces = node.data.split(pattern);
-      if (pieces.length > 1) node.replaceWith(...pieces.map((text, at) => (at % 2 ? placeholderMark(text) : text)));
+      if (pieces.length > 1) node.replaceWith(...pieces.map(marked));
     }
   }
-  return all(".placeholder", code);
 }
 
 /**
@@ -100,33 +125,60 @@ function markPlaceholders(code) {
  * @param {string} meaning
  */
 function placeholderMark(text, meaning = text) {
-  const name = placeholderName(meaning);
-  const mark = element("span", { class: "placeholder", "data-name": name, "data-text": text });
-  fillPlaceholder(mark, recall(`placeholder:${name}`));
-  return mark;
+  return element("span", { class: "placeholder", "data-name": placeholderName(meaning), "data-text": text });
 }
 
 /**
- * @param {HTMLElement} mark
+ * What a mark's value is kept under, the closest first: in `--account=<project>` it is both the account and the project.
+ * A line that the author did not write takes only the account that was given for its own cluster.
+ * @param {HTMLElement} mark or its field
+ */
+function placeholderKeys({ dataset: { key = "", name = "", text = "", lead } }) {
+  const written = [placeholderName(text)].filter(isPersonal);
+  return lead ? [key] : [...(key ? [key] : []), name, ...written];
+}
+
+/**
+ * @param {HTMLElement} mark or its field
  * @param {string} value
  */
-function fillPlaceholder(mark, value) {
-  mark.textContent = value || (mark.dataset.text ?? "");
+function showPlaceholder(mark, value) {
+  const { text = "", lead } = mark.dataset;
+  if (mark instanceof HTMLInputElement) mark.value = value;
+  else mark.textContent = value && lead ? `${lead}${value}\n` : value || text;
   mark.classList.toggle("filled", value !== "");
+  return mark;
+}
+
+/** @param {HTMLElement} mark or its field */
+function fillPlaceholder(mark) {
+  return showPlaceholder(
+    mark,
+    placeholderKeys(mark)
+      .map((key) => recall(`placeholder:${key}`))
+      .find(Boolean) ?? "",
+  );
 }
 
 /** @param {HTMLElement} mark */
 function placeholderField(mark) {
   const name = mark.dataset.name ?? "";
-  const value = recall(`placeholder:${name}`);
-  const input = element("input", { "data-name": name, value, autocapitalize: "off", spellcheck: "false" });
+  const input = element("input", { autocapitalize: "off", spellcheck: "false" });
+  Object.assign(input.dataset, mark.dataset);
+  fillPlaceholder(input);
   input.addEventListener("input", () => {
-    const typed = input.value.trim();
-    if (isPersonal(name)) remember(`placeholder:${name}`, typed);
-    for (const other of all(`.code [data-name="${name}"]`)) {
-      if (!(other instanceof HTMLInputElement)) fillPlaceholder(other, typed);
-      else if (other !== input) other.value = typed;
-    }
+    const [keys, typed] = [placeholderKeys(mark), input.value.trim()];
+    for (const key of keys.filter(isPersonal)) remember(`placeholder:${key}`, typed);
+    const sharers = all("article [data-name][data-text]").filter((other) =>
+      placeholderKeys(other).some((key) => keys.includes(key)),
+    );
+    for (const other of sharers) if (other !== input) showPlaceholder(other, typed);
   });
   return element("label", {}, name.charAt(0).toUpperCase() + name.slice(1) || "Value", input);
 }
+
+all("article :not(pre) > code").forEach(markWordsOfReader);
+onReturn(() => {
+  for (const mark of all("article [data-name][data-text]"))
+    if (placeholderKeys(mark).some(isPersonal)) fillPlaceholder(mark);
+});

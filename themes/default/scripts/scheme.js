@@ -1,5 +1,5 @@
 // The light and dark switch. The layout applies a stored choice before the first paint.
-/* global all, remember */
+/* global all, onReturn, recall, remember */
 
 for (const button of all(".scheme-switch")) {
   const { dataset } = document.documentElement;
@@ -15,5 +15,9 @@ for (const button of all(".scheme-switch")) {
     show();
   });
   system.addEventListener("change", show);
+  onReturn(() => {
+    dataset.scheme = recall("scheme") || (dataset.startsIn ?? "");
+    show();
+  });
   show();
 }

@@ -1,12 +1,18 @@
 // Tabs. Choosing one chooses every tab of that name, on this page and on the next.
-/* global all, element, recall, remember */
+/* global all, element, onReturn, recall, remember, reveal */
 
 {
   /** @typedef {{ name: string, button: HTMLElement, panel: HTMLElement }} Tab */
 
   const REMEMBERED = 30;
   /** Names that the reader chose, latest first. */
-  let preferred = recall("tabs").split("\n").filter(Boolean);
+  const preferred = () => recall("tabs").split("\n").filter(Boolean);
+
+  /** @param {Tab[]} set */
+  const favourite = (set) =>
+    preferred()
+      .flatMap((name) => set.filter((tab) => tab.name === name))
+      .at(0);
 
   /**
    * @param {Tab[]} set
@@ -32,8 +38,7 @@
     }
     // Tabs further up may have changed height.
     scrollBy(0, chosen.button.getBoundingClientRect().top - before);
-    preferred = [...new Set([chosen.name, ...preferred])].slice(0, REMEMBERED);
-    remember("tabs", preferred.join("\n"));
+    remember("tabs", [...new Set([chosen.name, ...preferred()])].slice(0, REMEMBERED).join("\n"));
   };
 
   const sets = all(".tabs").map((container, setNumber) => {
@@ -50,6 +55,7 @@
     container.prepend(element("div", { role: "tablist" }, ...set.map((tab) => tab.button)));
 
     for (const [number, tab] of set.entries()) {
+      tab.panel.addEventListener("gresbook:reveal", () => select(set, tab));
       tab.button.addEventListener("click", () => choose(set, tab));
       tab.button.addEventListener("keydown", (event) => {
         const to = { ArrowLeft: number - 1, ArrowRight: (number + 1) % set.length, Home: 0, End: -1 }[event.key];
@@ -60,9 +66,15 @@
         next.button.focus();
       });
     }
-    const [favourite] = preferred.flatMap((name) => set.filter((tab) => tab.name === name));
-    select(set, favourite ?? set.find((tab) => tab.panel.matches(".selected")) ?? set[0]);
+    select(set, favourite(set) ?? set.find((tab) => tab.panel.matches(".selected")) ?? set[0]);
     return set;
+  });
+
+  onReturn(() => {
+    for (const set of sets) {
+      const chosen = favourite(set);
+      if (chosen) select(set, chosen);
+    }
   });
 
   // A link may lead into a tab or a folding block that is shut.
@@ -70,11 +82,7 @@
     const [target] = all(":target");
     if (!target) return;
     const wasHidden = !target.checkVisibility();
-    for (const set of sets) {
-      const holder = set.find((tab) => tab.panel.contains(target));
-      if (holder) select(set, holder);
-    }
-    for (const block of all("details:has(:target)")) block.setAttribute("open", "");
+    reveal(target);
     if (wasHidden) target.scrollIntoView();
   };
   addEventListener("hashchange", revealTarget);

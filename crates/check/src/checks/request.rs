@@ -94,7 +94,9 @@ impl<'a> Checker<'a> {
             return Allocation::default();
         }
         let is_whole = !request.fragment;
-        self.found.submissions.push(Ruling { request: request.clone(), is_whole, verdict, jobs: jobs.clone() });
+        let account = submission.account_place(code);
+        let ruling = Ruling { request: request.clone(), is_whole, verdict, jobs: jobs.clone(), account };
+        self.found.submissions.push(ruling);
         let here = cluster.filter(|cluster| self.is_chosen(cluster));
         let won =
             here.map_or_else(Allocation::default, |cluster| self.allocate(submission, jobs, code, &cluster.slurm));

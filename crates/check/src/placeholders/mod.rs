@@ -16,8 +16,15 @@ fn at(text: &str, range: Range<usize>) -> Placeholder {
     let written = &text[range.clone()];
     let words = written.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("-").to_lowercase();
-    let is_nameless = is_ellipsis(written) || written.contains(base::text::FAILED_TEXT);
+    let is_nameless = is_ellipsis(written) || written.contains(base::text::FAILED_TEXT) || is_program_text(written);
     Placeholder { range, name: (!is_nameless).then(|| if name.is_empty() { "value".to_owned() } else { name }) }
+}
+
+/// Whether braces hold JSON or another tool's template, as in `{{ json .Labels }}`. The checks cannot read those either,
+/// but a reader is to type them as they stand.
+fn is_program_text(written: &str) -> bool {
+    let is_of_name = |c: char| c.is_alphanumeric() || " _-#".contains(c);
+    written.starts_with('{') && !written.trim_matches(['{', '}']).chars().all(is_of_name)
 }
 
 /// Whether a placeholder stands for any number of words or lines.

@@ -16,6 +16,7 @@ mod values;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use base::mapped::line_around;
 use base::source::Span;
 use markdown::Placeholder;
 use shell::modules::Call;
@@ -119,6 +120,18 @@ pub(crate) struct Submission {
     pub(crate) place: Range<usize>,
     /// Whether something hints that it is less whole than it seems.
     pub(crate) may_be_excerpt: bool,
+}
+
+impl Submission {
+    /// See [`crate::judgement::Ruling::account`].
+    pub(crate) fn account_place(&self, code: &Code) -> Option<Range<usize>> {
+        if let Some(account) = options(&self.request).find(|option| option.name == Opt::Account) {
+            return Some(code.in_example(account.span.clone()));
+        }
+        let line = line_around(code.text(), options(&self.request).map(|option| option.span.start).min()?);
+        let is_script = self.form == Form::Whole && code.text()[line.clone()].starts_with("#SBATCH");
+        is_script.then(|| code.in_example(line.start..line.start))
+    }
 }
 
 /// `sbatch`, `srun`, `salloc` or a site's wrapper.

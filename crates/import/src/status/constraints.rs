@@ -21,12 +21,15 @@ impl<'a> Constraints<'a> {
     }
 }
 
-/// Whether a cluster whose nodes all have just these features would run the job.
+/// Whether a partition whose nodes all have just these features would run the job.
 fn is_met_by(constraint: &str, features: &[String]) -> bool {
     let partition = Partition { name: "all".into(), ..Partition::default() };
     let (partitions, features) = (vec![partition.name.clone()], Some(features.to_vec()));
     let nodes = NodeGroup { count: Some(PLENTY), partitions, features, ..NodeGroup::default() };
-    let cluster = Cluster { nodes: vec![nodes], partitions: vec![partition], ..Cluster::default() };
+    // Slurm refuses a feature that no node has, even as one of several alternatives.
+    let named = constraint.split(['&', '|', ',', '*', '(', ')', '[', ']']).map(String::from).collect();
+    let elsewhere = NodeGroup { count: Some(1), features: Some(named), ..NodeGroup::default() };
+    let cluster = Cluster { nodes: vec![nodes, elsewhere], partitions: vec![partition], ..Cluster::default() };
     let script = format!("#!/bin/sh\n#SBATCH --partition=all --constraint={}\n", slurm::shell_word(constraint));
     admit(&cluster, None, &Request::from_script(&script, &cluster, Mode::default())).verdict == Verdict::Accepted
 }

@@ -4,6 +4,7 @@ mod kind;
 mod levels;
 mod markdown;
 mod palette;
+mod search;
 mod status;
 mod test;
 mod theme;
@@ -22,6 +23,7 @@ pub use self::kind::{BookKind, MKDOCS_FILES, ZENSICAL_FILE};
 use self::levels::Levels;
 pub use self::markdown::{Folder, MarkdownSettings, Subfolder};
 pub use self::palette::{Colours, Palette};
+pub use self::search::{SearchSettings, Synonyms};
 pub use self::status::{CLUSTER, StatusSettings};
 pub use self::test::{TestSettings, TimeLimit};
 pub use self::theme::{Colour, ThemeSettings, Word};
@@ -38,6 +40,8 @@ pub struct Config {
     pub markdown: MarkdownSettings,
     /// `[theme]`
     pub theme: ThemeSettings,
+    /// `[search]`
+    pub search: SearchSettings,
     /// `[test]`
     pub test: TestSettings,
     /// `[status]`
@@ -61,6 +65,7 @@ record! {
         book: BookSettings,
         markdown: MarkdownSettings,
         theme: ThemeSettings,
+        search: SearchSettings,
         test: TestSettings,
         status: StatusSettings,
         vocabulary: Vocabulary,
@@ -152,6 +157,7 @@ impl Config {
             book: document.book.unwrap_or_default(),
             markdown: document.markdown.unwrap_or_default(),
             theme: document.theme.unwrap_or_default(),
+            search: document.search.unwrap_or_default(),
             test: document.test.unwrap_or_default(),
             status: document.status.unwrap_or_default(),
             vocabulary: document.vocabulary.unwrap_or_default(),

@@ -39,6 +39,12 @@ impl References {
         reference.ids.iter().find_map(|id| Some((self.0[id]?, id.as_str())))
     }
 
+    /// The index of the page that a link of `page` leads to, if the link is a reference.
+    pub fn owner(&self, destination: &str, page: &Page) -> Option<usize> {
+        let number: usize = destination.strip_prefix(SCHEME)?.parse().ok()?;
+        Some(self.find(page.references.get(number)?)?.0)
+    }
+
     /// The references of `page` that lead nowhere.
     pub fn faults<'a>(&'a self, page: &'a Page, pages: &'a [Arc<Page>]) -> impl Iterator<Item = Diagnostic> + 'a {
         page.references.iter().filter(|reference| self.find(reference).is_none()).enumerate().map(

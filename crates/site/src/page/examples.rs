@@ -26,6 +26,7 @@ pub struct Standing {
     pub assumptions: Vec<Assumption>,
     mark: Option<String>,
     placeholders: Vec<Placeholder>,
+    account: Option<(String, usize)>,
     leaves: Earlier,
     diagnostics: Vec<Diagnostic>,
 }
@@ -35,8 +36,12 @@ impl Standing {
     pub fn of(judgement: Judgement, book: &Book) -> Self {
         let mark = judgement.cluster.as_ref().and_then(|name| judgement.mark(book.database.clusters[name].title()));
         let coverage = judgement.coverage();
-        let Judgement { cluster, assumptions, placeholders, leaves, diagnostics, .. } = judgement;
-        Self { coverage, cluster, assumptions, mark, placeholders, leaves, diagnostics }
+        let of_account = judgement.account_placeholder();
+        let Judgement { cluster, assumptions, mut placeholders, leaves, diagnostics, .. } = judgement;
+        let account = cluster.clone().zip(of_account.as_ref().map(|placeholder| placeholder.range.start));
+        placeholders.extend(of_account.filter(|placeholder| placeholder.range.is_empty() && account.is_some()));
+        placeholders.sort_by_key(|placeholder| placeholder.range.start);
+        Self { coverage, cluster, assumptions, mark, placeholders, account, leaves, diagnostics }
     }
 }
 
@@ -61,6 +66,7 @@ pub(super) fn examples(
                 mark: standing.mark.clone(),
                 is_partial: !standing.assumptions.is_empty(),
                 placeholders: if may_be_anything { Vec::new() } else { standing.placeholders.clone() },
+                account: standing.account.clone(),
                 ran: None,
             };
         }

@@ -193,7 +193,7 @@ impl Page {
                 None => render::markdown_copy(&document, &markers),
             };
             let is_searched = book.config.theme.has_search() && !page.front_matter.hides_from_search();
-            page.search = is_searched.then(|| PageText::of(&document));
+            page.search = is_searched.then(|| PageText::of(&document, &page.front_matter));
         }
         separator.into_iter().for_each(|separator| news::mark_summary(&mut document, separator));
         if lists_tags {

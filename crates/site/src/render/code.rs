@@ -100,4 +100,13 @@ fn push_placeholders(html: &mut String, block: &CodeBlock) {
     if !entries.is_empty() {
         html.extend([" data-placeholders=\"", &entries.join(" "), "\""]);
     }
+    if let Some((cluster, start)) = &block.checked.account {
+        let start = block.code.text()[..*start].encode_utf16().count();
+        html.extend([
+            &format!(" data-account-at=\"{start}\""),
+            " data-account-lead=\"#SBATCH --account=\" data-cluster=\"",
+        ]);
+        push_escaped(html, cluster);
+        html.push('"');
+    }
 }

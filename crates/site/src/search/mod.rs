@@ -1,8 +1,11 @@
 //! The search index: static files, sharded so that a query fetches little. `docs/search.md` gives the format.
 
+mod indexer;
+mod language;
 mod postings;
 mod terms;
 mod text;
+mod thinning;
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
@@ -11,13 +14,17 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde_json::json;
 
-pub use text::PageText;
+use self::language::Language;
+pub(crate) use self::language::{LONGEST_PHRASE, words_of};
+pub use self::text::PageText;
 
 /// The folder of the site that holds the index.
 pub const FOLDER: &str = "gresbook/search";
 /// A shard ends with the term that takes it past this size.
-const SHARD_BYTES: usize = 20 * 1024;
-const PAGES_PER_FILE: usize = 16;
+const SHARD_BYTES: usize = 9 * 1024;
+const PAGES_PER_FILE: usize = 8;
+/// One for each letter.
+const MOST_WORD_LISTS: usize = 26;
 /// A typing slip is forgiven in terms of these lengths.
 const FORGIVEN_LENGTHS: std::ops::RangeInclusive<usize> = 3..=32;
 
@@ -32,36 +39,50 @@ pub struct Entry<'a> {
     pub title: String,
     /// The titles of the entries that hold it in the navigation, outermost first.
     pub trail: Vec<&'a str>,
+    /// Whether it is a post, which dates as the other pages do not.
+    pub is_news: bool,
+    /// The address from the top of the site, and the words, of each link to another page.
+    pub links: Vec<(String, &'a str)>,
     /// Its words.
     pub text: &'a PageText,
 }
 
-/// Indexes these pages.
-pub fn index(pages: &[Entry<'_>]) -> Index {
-    let (texts, titles): (Vec<&PageText>, Vec<String>) =
-        pages.iter().map(|page| (page.text, page.title.clone())).unzip();
-    let terms = postings::invert(&texts, &titles);
+/// Indexes these pages. `synonyms` are the book's own groups.
+pub fn index(pages: &[Entry<'_>], synonyms: &[Vec<&str>]) -> Index {
+    let language = Language::with(synonyms);
+    let mut terms = indexer::invert(pages, &language);
+    let sections = pages.iter().enumerate().flat_map(|(number, page)| page.text.sections.iter().map(move |_| number));
+    let page_of = Vec::from_iter(sections);
+    terms.par_iter_mut().for_each(|(_, postings)| thinning::thin(postings, &page_of));
     let (starts, shards) = shards(&terms);
-    let lengths = terms_by_length(&terms);
     let lines: Vec<String> = pages.par_iter().map(describe).collect();
 
     let mut files = Index::new();
-    let forgiven = Vec::from_iter(lengths.keys().copied());
     let path = |kind: &str, number: usize| format!("{FOLDER}/{kind}-{number}.txt");
     let lists = lines.chunks(PAGES_PER_FILE).map(|lines| lines.join("\n").into_bytes());
+    let words = word_lists(&terms, shards.len().min(MOST_WORD_LISTS));
+    let word_lists = words.len() / 2;
     files.extend(shards.into_iter().enumerate().map(|(number, shard)| (path("terms", number), shard)));
-    files.extend(lengths.into_iter().map(|(length, list)| (path("length", length), list)));
+    files.extend(words.into_iter().enumerate().map(|(number, list)| (path("words", number), list)));
     files.extend(lists.enumerate().map(|(number, list)| (path("pages", number), list)));
     let manifest = json!({
         // Goes into the other files' URLs, so that a browser never mixes two builds.
         "version": format!("{:x}", FxBuildHasher.hash_one(&files)),
-        "pages": pages.len(),
+        "pages": Vec::from_iter(pages.iter().map(lengths)).join(" "),
+        "news": Vec::from_iter((0..pages.len()).filter(|page| pages[*page].is_news)),
         "pagesPerFile": PAGES_PER_FILE,
         "shards": starts,
-        "lengths": forgiven,
+        "wordLists": word_lists,
+        "language": language,
     });
     files.insert(format!("{FOLDER}/index.json"), manifest.to_string().into());
     files
+}
+
+/// A digit for each section, which grows by two as its length doubles.
+fn lengths(page: &Entry<'_>) -> String {
+    let bytes = page.text.sections.iter().map(|section| section.prose.len() + section.listed.len() / 2);
+    bytes.map(|bytes| char::from(postings::ZERO + (bytes / 32 + 1).saturating_pow(2).ilog2().min(28) as u8)).collect()
 }
 
 /// The term that starts each shard, and the shards.
@@ -69,7 +90,7 @@ fn shards(terms: &[(Box<str>, Vec<u8>)]) -> (Vec<&str>, Vec<Vec<u8>>) {
     let (mut starts, mut shards) = (Vec::new(), Vec::<Vec<u8>>::new());
     for (term, postings) in terms {
         // A very common term starts a shard, so that those before it do not pay for it.
-        if postings.len() > SHARD_BYTES || shards.last().is_none_or(|shard| shard.len() > SHARD_BYTES) {
+        if postings.len() > SHARD_BYTES / 2 || shards.last().is_none_or(|shard| shard.len() > SHARD_BYTES) {
             starts.push(&**term);
             shards.push(Vec::with_capacity(SHARD_BYTES * 2));
         }
@@ -79,23 +100,28 @@ fn shards(terms: &[(Box<str>, Vec<u8>)]) -> (Vec<&str>, Vec<Vec<u8>>) {
     (starts, shards)
 }
 
-/// A slip changes a word's length by one at most, so three of these lists hold every correction.
-fn terms_by_length(terms: &[(Box<str>, Vec<u8>)]) -> BTreeMap<usize, Vec<u8>> {
-    let mut lists = BTreeMap::<usize, Vec<u8>>::new();
+/// `count` lists of words by their first letters, then as many by their last. A slip leaves one end alone.
+fn word_lists(terms: &[(Box<str>, Vec<u8>)], count: usize) -> Vec<Vec<u8>> {
+    let mut lists = vec![Vec::new(); 2 * count];
     for (term, _) in terms {
         let length = term.chars().count();
         // Numbered names are many and alike; a slip in one of their words is forgiven through that word.
         let digits = term.bytes().filter(u8::is_ascii_digit).count();
         let is_word = digits == 0 || (digits < length && term.chars().all(char::is_alphanumeric));
-        if is_word && FORGIVEN_LENGTHS.contains(&length) {
-            lists.entry(length).or_default().extend(term.bytes().chain(*b"\n"));
+        if is_word && FORGIVEN_LENGTHS.contains(&length) && !term.starts_with('!') {
+            let letters = || term.chars().filter(|letter| letter.is_alphanumeric()).map(|letter| letter as usize);
+            let by_start = letters().next().unwrap_or(0) % count;
+            let by_end = count + letters().next_back().unwrap_or(0) % count;
+            for list in [by_start, by_end] {
+                lists[list].extend(term.bytes().chain(*b"\n"));
+            }
         }
     }
     lists
 }
 
 /// What a result shows of a page, as one line of JSON.
-fn describe(Entry { url, title, trail, text }: &Entry<'_>) -> String {
+fn describe(Entry { url, title, trail, text, .. }: &Entry<'_>) -> String {
     let headed = text.sections[1..].iter().map(|section| (section.id.as_str(), section.heading.as_str()));
     let sections: Vec<_> = std::iter::once(("", title.as_str())).chain(headed).collect();
     serde_json::to_string(&(url, trail, sections)).expect("strings serialise")

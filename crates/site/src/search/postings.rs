@@ -1,124 +1,120 @@
 //! Where each term occurs, in the text form that the browser reads.
 //!
-//! A posting is the gap from the last posting's page, the section's number and a weight. Each is written in
-//! base 32, low digits first, as the characters from `?` up; 32 is added to a digit when another follows.
+//! Sections are numbered through the whole site. A posting is the gap from the last posting's section, and the
+//! term's [`Uses`] there. Each is written in base 32, low digits first, as the characters from `?` up; 32 is added
+//! to a digit when another follows.
 
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+/// The digit 0.
+pub(super) const ZERO: u8 = b'?';
 
-use super::{PageText, terms};
+/// The part of a page in which a word stands.
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    Prose,
+    Listed,
+    /// A heading or title of this many words.
+    Heading(usize),
+    Lead,
+    /// A link to the page from another.
+    Link,
+    About,
+    /// The page's address and trail.
+    Place,
+}
 
-/// Weights 1 to this count a term's uses in a section's body.
-const MOST_USES: u8 = 5;
-const HEADING: u8 = 6;
-const TITLE: u8 = 8;
-/// A heading or title this short is about each of its words, and weighs one more.
-const SHORT_HEADING_WORDS: usize = 3;
-const ZERO: u8 = b'?';
+/// How a section uses a term. From the low bits up: three count its uses in prose, two those in tables and code, and
+/// three the words of the heading that has it. One says that it is a lead, two count links, and the last two say that
+/// it is in [`Field::About`] and [`Field::Place`].
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Uses(pub(super) u16);
+
+impl Uses {
+    pub(super) fn in_text(self) -> u16 {
+        2 * (self.0 & 7) + (self.0 >> 3 & 3)
+    }
+
+    /// Whether it is anywhere but in the text.
+    pub(super) fn is_stressed(self) -> bool {
+        self.0 >> 5 != 0
+    }
+
+    fn add(&mut self, field: Field) {
+        match field {
+            Field::Prose => self.0 += u16::from(self.0 & 7 != 7),
+            Field::Listed => self.0 += u16::from(self.0 >> 3 & 3 != 3) << 3,
+            Field::Heading(words) if self.0 >> 5 & 7 == 0 => self.0 |= (words.clamp(1, 7) as u16) << 5,
+            Field::Heading(_) => {}
+            Field::Lead => self.0 |= 1 << 8,
+            Field::Link => self.0 += u16::from(self.0 >> 9 & 3 != 3) << 9,
+            Field::About => self.0 |= 1 << 11,
+            Field::Place => self.0 |= 1 << 12,
+        }
+    }
+}
 
 /// One term's postings in a run of pages, without the first gap, which depends on the run before.
-struct Run {
-    first_page: usize,
-    last_place: (usize, usize),
+#[derive(Default)]
+pub(super) struct Run {
+    first: u32,
+    last: u32,
+    /// Those in the last section, which are not yet written.
+    uses: Uses,
     encoded: Vec<u8>,
 }
 
-/// A term after its first eight bytes, which settle most comparisons without a look at the term itself.
-type SortKey = (u64, Box<str>);
-
-fn leading_bytes(term: &str) -> u64 {
-    u64::from_be_bytes(std::array::from_fn(|at| term.as_bytes().get(at).copied().unwrap_or(0)))
-}
-
-/// Every term in byte order, with its postings.
-pub(super) fn invert(pages: &[&PageText], titles: &[String]) -> Vec<(Box<str>, Vec<u8>)> {
-    let share = pages.len().div_ceil(rayon::current_num_threads()).max(1);
-    let shares = pages.par_chunks(share).zip(titles.par_chunks(share)).enumerate();
-    let mut runs: Vec<_> =
-        shares.flat_map_iter(|(number, (pages, titles))| index(number * share, pages, titles)).collect();
-    // Stable, so that a term's runs stay in page order; each share is sorted already.
-    runs.sort_by(|a, b| a.0.cmp(&b.0));
-
-    let mut merged: Vec<(Box<str>, Vec<u8>)> = Vec::with_capacity(runs.len());
-    let mut last_page = 0;
-    for ((_, term), run) in runs {
-        if merged.last().is_none_or(|(last, _)| *last != term) {
-            merged.push((term, Vec::with_capacity(run.encoded.len() + 4)));
-            last_page = 0;
-        }
-        let (_, encoded) = merged.last_mut().expect("one was just added");
-        push_number(encoded, run.first_page - last_page);
-        encoded.extend(run.encoded);
-        last_page = run.last_place.0;
-    }
-    merged
-}
-
-fn index(first_page: usize, pages: &[&PageText], titles: &[String]) -> Vec<(SortKey, Run)> {
-    let mut runs = Runs::default();
-    for ((page, text), title) in (first_page..).zip(pages).zip(titles) {
-        for (number, section) in text.sections.iter().enumerate() {
-            let place = (page, number);
-            let (title, base) = if number == 0 { (title.as_str(), TITLE) } else { ("", HEADING) };
-            let weigh = |heading: &str| base + u8::from(heading.split(' ').nth(SHORT_HEADING_WORDS).is_none());
-            for (words, weight) in
-                [(title, weigh(title)), (&section.heading, weigh(&section.heading)), (&section.body, 1)]
-            {
-                terms::for_each(words, |term| runs.add(term, place, weight));
-            }
-        }
-    }
-    let all = runs.short.into_values().chain(runs.long);
-    let mut runs: Vec<_> = all.map(|(term, run)| ((leading_bytes(&term), term), run)).collect();
-    runs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    runs
-}
-
-/// The run of each term. Nearly all terms fit in a number, which is hashed and compared without following a pointer.
-#[derive(Default)]
-struct Runs {
-    short: FxHashMap<u128, (Box<str>, Run)>,
-    long: FxHashMap<Box<str>, Run>,
-}
-
-impl Runs {
-    fn add(&mut self, term: &str, place: (usize, usize), weight: u8) {
-        let new = || Run::new(place, weight);
-        if term.len() <= size_of::<u128>() {
-            let key = term.bytes().fold(0, |key, byte| key << 8 | u128::from(byte));
-            self.short.entry(key).and_modify(|(_, run)| run.add(place, weight)).or_insert_with(|| (term.into(), new()));
-        } else if let Some(run) = self.long.get_mut(term) {
-            run.add(place, weight);
-        } else {
-            self.long.insert(term.into(), new());
-        }
-    }
-}
-
 impl Run {
-    fn new(place: (usize, usize), weight: u8) -> Self {
-        let mut run = Self { first_page: place.0, last_place: place, encoded: Vec::with_capacity(24) };
-        run.push(place, weight);
-        run
+    pub(super) fn is_empty(&self) -> bool {
+        self.uses == Uses::default()
     }
 
-    fn add(&mut self, place: (usize, usize), weight: u8) {
-        if place != self.last_place {
-            push_number(&mut self.encoded, place.0 - self.last_place.0);
-            self.push(place, weight);
-        } else if let Some(uses) = self.encoded.last_mut().filter(|weight| **weight < ZERO + MOST_USES) {
-            *uses += 1;
+    /// Writes it after postings that end at the section `last`, and gives its own last section.
+    pub(super) fn append_to(self, encoded: &mut Vec<u8>, last: u32) -> u32 {
+        encoded.reserve(self.encoded.len() + 8);
+        push_number(encoded, self.first - last);
+        encoded.extend(self.encoded);
+        push_number(encoded, self.uses.0.into());
+        self.last
+    }
+
+    pub(super) fn add(&mut self, section: u32, field: Field) {
+        if self.is_empty() {
+            self.first = section;
+        } else if section != self.last {
+            push_number(&mut self.encoded, std::mem::take(&mut self.uses).0.into());
+            push_number(&mut self.encoded, section - self.last);
         }
-    }
-
-    fn push(&mut self, place: (usize, usize), weight: u8) {
-        push_number(&mut self.encoded, place.1);
-        self.encoded.push(ZERO + weight);
-        self.last_place = place;
+        self.last = section;
+        self.uses.add(field);
     }
 }
 
-fn push_number(encoded: &mut Vec<u8>, mut number: usize) {
+/// One section's uses of a term.
+pub(super) struct Posting {
+    pub(super) section: u32,
+    pub(super) uses: Uses,
+}
+
+pub(super) fn encode<'a>(postings: impl Iterator<Item = &'a Posting>) -> Vec<u8> {
+    let (mut encoded, mut last) = (Vec::new(), 0);
+    for Posting { section, uses } in postings {
+        push_number(&mut encoded, section - std::mem::replace(&mut last, *section));
+        push_number(&mut encoded, uses.0.into());
+    }
+    encoded
+}
+
+pub(super) fn decode(encoded: &[u8]) -> Vec<Posting> {
+    let number = |digits: &[u8]| digits.iter().rfold(0, |number, digit| number * 32 + u32::from(digit - ZERO) % 32);
+    let mut numbers = encoded.split_inclusive(|digit| *digit < ZERO + 32).map(number);
+    let (mut postings, mut section) = (Vec::new(), 0);
+    while let (Some(gap), Some(uses)) = (numbers.next(), numbers.next()) {
+        section += gap;
+        postings.push(Posting { section, uses: Uses(uses as u16) });
+    }
+    postings
+}
+
+fn push_number(encoded: &mut Vec<u8>, mut number: u32) {
     while number >= 32 {
         encoded.push(ZERO + 32 + (number % 32) as u8);
         number /= 32;

@@ -1,4 +1,4 @@
-//! Splits text into index terms. `themes/default/scripts/search/words.js` splits a query by the same rules.
+//! Splits text into index terms. `themes/default/search/words.js` splits a query by the same rules.
 //!
 //! A word is letters and digits, joined by any of `-_:./+@`, with an option's leading dashes. It is indexed whole,
 //! by each part, and from each part to its end, so that a prefix search finds any run of its parts.
@@ -41,6 +41,27 @@ pub(super) fn for_each(text: &str, mut found: impl FnMut(&str)) {
             }
         });
     }
+}
+
+/// Whether a term has no parts.
+pub(super) fn is_simple(term: &str) -> bool {
+    term.bytes().all(is_letter)
+}
+
+/// What a term is filed under. The shortest go together, so that the first keys of a word fetch no file of their own.
+pub(super) fn key(term: Box<str>) -> Box<str> {
+    if term.len() <= 2 && term.is_ascii() { format!("!{term}").into() } else { term }
+}
+
+/// `80gb`, where a page has `80 GB`, `80 GiB` or `80GiB` and `term` ends that.
+pub(super) fn size(before: &str, term: &str) -> Option<String> {
+    let (number, unit) = term.split_at(term.bytes().take_while(u8::is_ascii_digit).count());
+    let scale = match (number, unit.as_bytes()) {
+        ("", &[scale, b'b']) | (_, &[scale, b'i', b'b']) if b"kmgtp".contains(&scale) => char::from(scale),
+        _ => return None,
+    };
+    let number = if number.is_empty() { before } else { number };
+    number.parse::<u32>().is_ok().then(|| format!("{number}{scale}b"))
 }
 
 /// Leaves only letters outside ASCII, in lower case. Scripts that use no spaces get one round each character.
@@ -128,6 +149,16 @@ mod tests {
             terms("QOSMaxGRESPerUser"),
             "qosmaxgresperuser qos maxgresperuser max gresperuser gres peruser per user"
         );
+    }
+
+    #[test]
+    fn sizes_have_one_spelling() {
+        for (before, term) in [("80", "gb"), ("80", "gib"), ("of", "80gib")] {
+            assert_eq!(super::size(before, term).as_deref(), Some("80gb"));
+        }
+        for (before, term) in [("in", "gb"), ("80", "lib"), ("2", "80gb")] {
+            assert_eq!(super::size(before, term), None);
+        }
     }
 
     #[test]

@@ -16,8 +16,9 @@ pub(crate) const DIAGRAM: &str = "diagram";
 /// The library that draws diagrams.
 const MERMAID: &str = "mermaid.min.js";
 /// `NAME.EXTENSION` is joined from the files with that extension whose paths start in one of these ways.
-const JOINED: [(&str, &str, &[&str]); 4] = [
+const JOINED: [(&str, &str, &[&str]); 5] = [
     ("theme", "css", &["styles/"]),
+    ("search", "js", &["search/", "scripts/common.js"]),
     ("theme", "js", &["scripts/"]),
     (FORMS, "css", &["forms/"]),
     (FORMS, "js", &["forms/", "scripts/common.js"]),
@@ -49,10 +50,13 @@ impl Assets {
             };
             let parts = sources.iter().filter(|(path, _)| is_part(path));
             let parts = parts.map(|(_, part)| part.strip_prefix("\u{feff}".as_bytes()).unwrap_or(part));
-            let joined = parts.collect::<Vec<_>>().join(&b'\n');
+            let mut joined = String::from_utf8_lossy(&parts.collect::<Vec<_>>().join(&b'\n')).into_owned();
+            // One script loads another, of which no browser must keep an old one either.
+            for (file, url) in &assets.urls {
+                joined = joined.replace(&format!("\"{ADDRESS}/{file}\""), &format!("\"{url}\""));
+            }
             let [opening, ending] = if extension == "js" { SCOPE } else { ["", ""] };
-            assets
-                .add(&format!("{name}.{extension}"), [opening.as_bytes(), &joined, ending.as_bytes()].concat().into());
+            assets.add(&format!("{name}.{extension}"), [opening, &joined, ending].concat().into_bytes().into());
         }
         for (path, content) in sources {
             if let Some(name) = path.strip_prefix("assets/") {

@@ -67,13 +67,15 @@ impl Theme {
                     Ok(source) => _ = own.insert(name.to_owned(), source.whole()),
                     Err(problem) => diagnostics.push(problem),
                 },
-                Some(("assets" | "forms" | "styles" | "scripts", _)) => match std::fs::read(files.root().join(path)) {
-                    Ok(content) if holds_private_key(&content) => {
-                        diagnostics.push(ReadError::private_key().diagnostic(path));
+                Some(("assets" | "forms" | "search" | "styles" | "scripts", _)) => {
+                    match std::fs::read(files.root().join(path)) {
+                        Ok(content) if holds_private_key(&content) => {
+                            diagnostics.push(ReadError::private_key().diagnostic(path));
+                        }
+                        Ok(content) => _ = assets.insert(name.to_owned(), content.into()),
+                        Err(error) => diagnostics.push(ReadError::from(error).diagnostic(path)),
                     }
-                    Ok(content) => _ = assets.insert(name.to_owned(), content.into()),
-                    Err(error) => diagnostics.push(ReadError::from(error).diagnostic(path)),
-                },
+                }
                 _ => {}
             }
         }

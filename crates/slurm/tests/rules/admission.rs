@@ -236,10 +236,7 @@ fn a_whole_gpu_node_is_not_traded_for_one_without() {
     let mut cluster = cluster();
     cluster.qos[1].limits.min_per_job = Tres::default();
     let help = judge(&cluster, "-p gpu --exclusive -t 5").findings[0].help.clone();
-    assert_eq!(
-        help.as_deref(),
-        Some("ask for `--gres=gpu:1` or less; or use `--partition=multi --qos=large`, which allows 7 GPUs per job")
-    );
+    assert_eq!(help.as_deref(), Some("use `--partition=multi --qos=large`, which allows 7 GPUs per job"));
 }
 
 #[test]

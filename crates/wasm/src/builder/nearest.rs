@@ -26,6 +26,7 @@ pub(super) fn offers(facts: &Facts, form: &Form, known: &[Way]) -> Vec<Edit> {
             a.is_restricted().cmp(&b.is_restricted()).then(b.share.total_cmp(&a.share)).then(a.tier().cmp(&b.tier()))
         });
         let (mut best_open, mut has_restricted) = (None, !known.is_empty() || !offers.is_empty());
+        let mut offered_in = Vec::new();
         for way in near {
             // What not everyone can use is offered once, and only if it keeps more of the job.
             let is_wanted = match way.is_restricted() {
@@ -35,9 +36,12 @@ pub(super) fn offers(facts: &Facts, form: &Form, known: &[Way]) -> Vec<Edit> {
             let changes = [concession.clone(), lowered(&needs.wish, &way.wish)].concat();
             let is_new = |edit: &Edit| offers.iter().all(|old| old.fields[1..] != edit.fields[1..]);
             let Some(edit) = Some(edit(&changes, &way)).filter(|edit| is_wanted && is_new(edit)) else { continue };
-            if !changes.is_empty() && leads_to(&way, &with(form, &changes)) {
+            // Less of another GPU in the same partition would read as a poorer copy of the first offer.
+            let is_in_new_place = !offered_in.contains(&&way.place.partition);
+            if is_in_new_place && !changes.is_empty() && leads_to(&way, &with(form, &changes)) {
                 has_restricted |= way.is_restricted();
                 best_open = best_open.or((!way.is_restricted()).then_some(way.share));
+                offered_in.push(&way.place.partition);
                 offers.push(edit);
             }
         }

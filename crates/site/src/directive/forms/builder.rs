@@ -21,7 +21,6 @@ fn run(call: &Call, scope: &Scope) -> Result<Block, Diagnostic> {
     let published = cluster.published_slurm();
     let view = json!({
         "gpus": gpus,
-        "is_only_cluster": scope.database.clusters.len() == 1,
         "types": types(cluster),
         "knows_memory": GpuSet::all_in(cluster.visible_groups()).any(|(_, gpu)| gpu.model.memory.is_some()),
         "readers": readers(cluster),

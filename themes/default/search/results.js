@@ -1,11 +1,13 @@
 // The list of search results. Rows and their excerpts are fetched as they come into view.
-/* global all, cached, element, excerpt, fetchArticle, highlighted, sectionText, siteUrl */
+/* global all, cached, element, excerpt, fetchArticle, highlighted, markOnArrival, sectionText, siteUrl */
 /* exported ResultList */
 
 class ResultList {
   static BATCH = 8;
+  /** There, each page in a batch is a file to fetch, and each keystroke brings other pages. */
+  static PAGES_OF_LARGE_INDEX = 3;
   /** Results that the next keystroke replaces are not worth an excerpt. */
-  static EXCERPT_DELAY_MS = 150;
+  static EXCERPT_DELAY_MS = 250;
 
   article = cached(fetchArticle);
   /** @type {Map<Element, () => Promise<void>>} What to do when a row is first seen. */
@@ -37,11 +39,14 @@ class ResultList {
    * The first rows for `hits`. The last of them brings the next ones when it is seen.
    * @param {SearchIndex} index
    * @param {Hit[]} hits
-   * @param {string[]} terms
+   * @param {Terms} terms
    * @returns {Promise<Map<Element, () => Promise<void>>>}
    */
   async rows(index, hits, terms) {
-    const batch = hits.slice(0, ResultList.BATCH);
+    const first = hits.slice(0, ResultList.BATCH);
+    const fewPages = [...new Set(first.map((hit) => hit.page))].slice(0, ResultList.PAGES_OF_LARGE_INDEX);
+    const end = index.isLarge ? first.findIndex((hit) => !fewPages.includes(hit.page)) : -1;
+    const batch = end < 0 ? first : first.slice(0, end);
     const pages = await Promise.all(batch.map((hit) => index.page(hit.page)));
     return new Map(
       batch.map(({ page, section }, at) => {
@@ -61,12 +66,14 @@ class ResultList {
           element("strong", {}, ...highlighted(heading, terms)),
           text,
         );
+        const nextId = sections[section + 1]?.[0];
+        row.addEventListener("click", () => markOnArrival(row, { id, nextId, terms }));
         const whenSeen = async () => {
-          if (at === ResultList.BATCH - 1) {
-            const more = await this.rows(index, hits.slice(ResultList.BATCH), terms);
+          if (at === batch.length - 1) {
+            const more = await this.rows(index, hits.slice(batch.length), terms);
             if (row.isConnected) this.append(more);
           }
-          text.append(...excerpt(sectionText(await this.article(url), id, sections[section + 1]?.[0]), terms));
+          text.append(...excerpt(sectionText(await this.article(url), id, nextId), terms));
         };
         return [row, whenSeen];
       }),

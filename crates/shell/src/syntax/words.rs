@@ -4,26 +4,26 @@ use std::ops::Range;
 
 use slurm::{UNKNOWN, Word};
 
-use crate::syntax::{Fault, FaultKind, Parser, Passage, Step};
+use super::{Fault, FaultKind, Parser, Passage, Step};
 
 /// Whether a byte ends a word that is not quoted.
-pub(crate) fn is_break(byte: u8) -> bool {
+pub(super) fn is_break(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
 }
 
 /// The end of the line that holds an offset.
-pub(crate) fn line_end(text: &str, offset: usize) -> usize {
+pub(super) fn line_end(text: &str, offset: usize) -> usize {
     text.as_bytes()[offset..].iter().position(|byte| *byte == b'\n').map_or(text.len(), |at| offset + at)
 }
 
 impl Parser<'_> {
     /// The end of the placeholder that starts at `at`.
-    pub(crate) fn hole_at(&self, at: usize) -> Option<usize> {
+    pub(super) fn hole_at(&self, at: usize) -> Option<usize> {
         self.holes.binary_search_by_key(&at, |hole| hole.start).ok().map(|index| self.holes[index].end)
     }
 
     /// Passes spaces, joined lines and a comment.
-    pub(crate) fn skip_blanks(&mut self) {
+    pub(super) fn skip_blanks(&mut self) {
         loop {
             match self.peek() {
                 Some(b' ' | b'\t') => self.at += 1,
@@ -66,7 +66,7 @@ impl Parser<'_> {
     }
 
     /// Reads the word that stands here, if one does, and the blanks after it.
-    pub(crate) fn word(&mut self) -> Step<Option<Word>> {
+    pub(super) fn word(&mut self) -> Step<Option<Word>> {
         let (start, mut text) = (self.at, String::with_capacity(16));
         while let Some(byte) = self.peek() {
             let here = self.at;
@@ -187,7 +187,7 @@ impl Parser<'_> {
     }
 
     /// Passes arithmetic or a pattern, up to the partner of a `(` that has just been read.
-    pub(crate) fn balanced(&mut self, opener: Range<usize>) -> Step {
+    pub(super) fn balanced(&mut self, opener: Range<usize>) -> Step {
         let mut open = 1;
         while open > 0 {
             match self.peek().ok_or_else(|| self.unclosed(opener.clone()))? {

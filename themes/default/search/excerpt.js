@@ -1,6 +1,11 @@
 // Excerpts are cut from the pages themselves, so the index holds no second copy of the text.
 /* global all, element, fetchText */
-/* exported fetchArticle, sectionText, excerpt, highlighted */
+/* exported fetchArticle, sectionRange, sectionText, occurrences, excerpt, highlighted */
+
+/**
+ * For each word of a query, the ways in which a page may spell it. `delet*` is every word that starts so.
+ * @typedef {string[][]} Terms
+ */
 
 /** @param {string} url from the top of the site */
 async function fetchArticle(url) {
@@ -18,7 +23,7 @@ async function fetchArticle(url) {
  * @param {string} id of the section's heading; empty for the top of the page
  * @param {string | undefined} nextId
  */
-function sectionText(article, id, nextId) {
+function sectionRange(article, id, nextId) {
   const headings = all(":is(h1, h2, h3, h4, h5, h6)[id]", article);
   const end = headings.findIndex((heading) => heading.id === nextId);
   const start = id ? headings.find((heading) => heading.id === id) : end === 0 ? undefined : headings[0];
@@ -26,26 +31,50 @@ function sectionText(article, id, nextId) {
   range.selectNodeContents(article);
   if (start) range.setStartAfter(start);
   if (end >= 0) range.setEndBefore(headings[end]);
-  return range.toString().replace(/\s+/g, " ").trim();
+  return range;
+}
+
+/** @param {Parameters<typeof sectionRange>} section */
+function sectionText(...section) {
+  return sectionRange(...section)
+    .toString()
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /**
- * Where the terms start a word, or a part of one.
+ * Where the terms are a word or a part of one, and for which word of the query each stands.
  * @param {string} text
- * @param {string[]} terms
+ * @param {Terms} terms
  */
 function occurrences(text, terms) {
-  const escaped = terms.toSorted((a, b) => b.length - a.length).map((term) => term.replace(/[.+]/g, "\\$&"));
-  return [...text.matchAll(new RegExp(escaped.join("|"), "gi"))].filter(({ 0: found, index }) => {
+  const pattern = (/** @type {string} */ term) =>
+    term
+      .replace(/[.+]/g, "\\$&")
+      .replace(/(?<=\d)([kmgtp])b$/, "\\s?$1i?b")
+      .replaceAll("*", "\\p{L}*")
+      .replaceAll(" ", "[\\s_-]*");
+  const groups = terms.map(
+    (ways) =>
+      `(${
+        ways
+          .toSorted((a, b) => b.length - a.length)
+          .map(pattern)
+          .join("|") || "(?!)"
+      })s?`,
+  );
+  const places = [...text.matchAll(new RegExp(groups.join("|") || "(?!)", "giu"))].filter(({ 0: found, index }) => {
     const startsPart = !/[a-z\d]/i.test(text[index - 1] ?? "") || (/^[A-Z]/.test(found) && found.length > 2);
-    return startsPart && (found.length > 1 || !/\w/.test(text[index + 1] ?? ""));
+    const next = text[index + found.length] ?? "";
+    return startsPart && !(found.length > 2 ? /[a-z]/ : /\w/).test(next);
   });
+  return places.map((place) => ({ found: place[0], index: place.index, word: place.slice(1).findIndex(Boolean) }));
 }
 
 /**
  * The stretch of text that holds most of the terms.
  * @param {string} text
- * @param {string[]} terms
+ * @param {Terms} terms
  */
 function excerpt(text, terms) {
   const [LEAD, LENGTH, MOST_PLACES] = [35, 170, 200];
@@ -53,7 +82,7 @@ function excerpt(text, terms) {
   let best = { index: 0, worth: 0 };
   for (const { index } of places) {
     const near = places.filter((place) => place.index >= index && place.index < index + LENGTH - 2 * LEAD);
-    const worth = [...new Set(near.map((place) => place[0].toLowerCase()))].join("").length;
+    const worth = new Set(near.map((place) => place.word)).size;
     if (worth > best.worth) best = { index, worth };
   }
   const start = best.index > LEAD ? Math.min(text.indexOf(" ", best.index - LEAD) + 1 || best.index, best.index) : 0;
@@ -64,11 +93,11 @@ function excerpt(text, terms) {
 
 /**
  * @param {string} text
- * @param {string[]} terms
+ * @param {Terms} terms
  */
 function highlighted(text, terms) {
   let end = 0;
-  const pieces = occurrences(text, terms).flatMap(({ 0: found, index }) => {
+  const pieces = occurrences(text, terms).flatMap(({ found, index }) => {
     const before = text.slice(end, index);
     end = index + found.length;
     return [before, element("mark", {}, found)];

@@ -3,11 +3,13 @@
 //! A placeholder is part of a word, whatever it holds. After a fault, reading starts again on the next line, since a
 //! block of commands may have output mixed in.
 
+mod words;
+
 use std::ops::Range;
 
 use slurm::Word;
 
-use crate::words::{is_break, line_end};
+use self::words::{is_break, line_end};
 
 /// The deepest that commands and expansions may nest.
 const MAX_DEPTH: usize = 100;
@@ -90,15 +92,15 @@ pub enum FaultKind {
     Continuation,
 }
 
-pub(crate) type Step<T = ()> = Result<T, Fault>;
+type Step<T = ()> = Result<T, Fault>;
 
-pub(crate) struct Parser<'a> {
-    pub(crate) text: &'a str,
-    pub(crate) at: usize,
-    pub(crate) holes: &'a [Range<usize>],
-    pub(crate) found: Syntax,
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    holes: &'a [Range<usize>],
+    found: Syntax,
     /// The first quote that seems to have paired with the wrong partner, and so caused any later fault.
-    pub(crate) suspect: Option<usize>,
+    suspect: Option<usize>,
     /// The delimiters of here-documents that start on the next line, and whether tabs may stand before each.
     waiting: Vec<(Word, bool)>,
     depth: usize,
@@ -172,21 +174,21 @@ impl<'a> Parser<'a> {
         Self { text, at: 0, holes, found: Syntax::default(), suspect: None, waiting: Vec::new(), depth: 0 }
     }
 
-    pub(crate) fn rest(&self) -> &'a str {
+    fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
-    pub(crate) fn peek(&self) -> Option<u8> {
+    fn peek(&self) -> Option<u8> {
         self.text.as_bytes().get(self.at).copied()
     }
 
-    pub(crate) fn eat(&mut self, token: &str) -> bool {
+    fn eat(&mut self, token: &str) -> bool {
         let found = self.rest().starts_with(token);
         self.at += if found { token.len() } else { 0 };
         found
     }
 
-    pub(crate) fn unclosed(&self, opener: Range<usize>) -> Fault {
+    fn unclosed(&self, opener: Range<usize>) -> Fault {
         let message = match &self.text[opener.clone()] {
             "`" => "this backquote is never closed".to_owned(),
             "if" => "this `if` has no `fi`".to_owned(),
@@ -210,7 +212,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Runs `read` one level further in.
-    pub(crate) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
         if self.depth == MAX_DEPTH {
             return Err(Fault { message: format!("this is nested more than {MAX_DEPTH} deep"), ..self.unexpected() });
         }
@@ -231,7 +233,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Passes spaces, comments and line ends, with the here-documents that those start.
-    pub(crate) fn skip_lines(&mut self) {
+    fn skip_lines(&mut self) {
         self.skip_blanks();
         while self.line_end() {
             self.skip_blanks();
@@ -270,7 +272,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads commands up to whatever closes them, and says whether there was one.
-    pub(crate) fn list(&mut self) -> Step<bool> {
+    fn list(&mut self) -> Step<bool> {
         let mut has_command = false;
         loop {
             self.skip_lines();
