@@ -64,7 +64,7 @@ async function offeredInstead(page) {
     const query = `?${amounts}&memory=${pick(["", "", 9000])}&nodes=${pick(["", "", 40])}&gpu=${pick(types)}`;
     await page.goto(new URL(query, page.url()).href);
     if ((await page.locator(".outcome:is(.good, .bad)").innerText()) !== "No partition can run this job") continue;
-    await page.locator(".instead button").first().click();
+    await page.locator(".instead button").first().click({ timeout: 120_000 });
     requests.add((await page.locator(".request pre:visible").textContent()) ?? "");
   }
   assert(requests.size >= 5, `only ${requests.size} offers`);

@@ -7,6 +7,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error", "no-shadow": "error" } },
   { files: ["themes/**/*.js", "src/**/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["themes/*/{scripts,forms,search}/**/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["themes/*/{scripts,forms,search,worker}/**/*.js"], languageOptions: { sourceType: "script" } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

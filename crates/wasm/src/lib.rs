@@ -39,6 +39,12 @@ pub extern "C" fn build() -> usize {
     FACTS.with_borrow_mut(|facts| exchange(move |form| builder::answer(facts, &form)))
 }
 
+/// Gives the nearest requests to that form's that can be met. It can take far longer than [`build`].
+#[unsafe(no_mangle)]
+pub extern "C" fn offer() -> usize {
+    FACTS.with_borrow_mut(|facts| exchange(|form| builder::offers(facts, &form)))
+}
+
 /// Judges a script.
 #[unsafe(no_mangle)]
 pub extern "C" fn check() -> usize {

@@ -9,7 +9,7 @@
  * @property {{ field: string, message: string, meanings: Edit[] }[]} mistakes
  * @property {Choice[]} choices
  * @property {Refusal[]} refusals
- * @property {Edit[]} instead
+ * @property {boolean} wants_offers
  * @property {boolean} is_account_unknown
  */
 
@@ -121,6 +121,8 @@ function startBuilder(tool, form, ask) {
   let showsAll = false;
   let isSlow = false;
   let edits = 0;
+  /** The answer for which offers are shown, or being looked for. @type {Built | undefined} */
+  let advised;
 
   /** @param {Edit} edit */
   const editButton = ({ label, fields }) =>
@@ -153,6 +155,32 @@ function startBuilder(tool, form, ask) {
     showRequest(form, choice, snapshot);
   };
 
+  /**
+   * @param {string} lead
+   * @param {Edit[]} offers
+   */
+  const showOffers = (lead, offers) => {
+    part(form, ".instead").hidden = !lead;
+    setText(part(form, ".instead p"), lead);
+    part(form, ".instead .actions").replaceChildren(...offers.map(editButton));
+  };
+
+  /**
+   * @param {object} fields
+   * @param {Built | undefined} built
+   */
+  const advise = async (fields, built) => {
+    const meanings = built?.mistakes.flatMap((mistake) => mistake.meanings) ?? [];
+    advised = built;
+    if (!built?.wants_offers) return showOffers(meanings.length > 0 ? "Do you mean:" : "", meanings);
+    const hasChoices = built.choices.length > 0;
+    showOffers(hasChoices ? "" : "Looking for the nearest that can run…", []);
+    /** @type {Edit[]} */
+    const offers = (await ask("offer", { fields })) ?? [];
+    const lead = hasChoices ? "Open to everyone:" : "The nearest that can run:";
+    if (advised === built) showOffers(offers.length > 0 ? lead : "", offers);
+  };
+
   const update = async (keepsShown = false) => {
     const [fields, began] = [typedFields(form), performance.now()];
     const live = snapshot && { snapshot, now: Math.max(snapshot.taken, Math.floor(Date.now() / 1000)) };
@@ -160,7 +188,7 @@ function startBuilder(tool, form, ask) {
     const built = await ask("build", { fields, live })
       .catch(() => ask("build", { fields }))
       .catch(() => undefined);
-    const { mistakes = [], refusals = [], instead = [] } = built ?? {};
+    const { mistakes = [], refusals = [] } = built ?? {};
     choices = rankChoices(built?.choices ?? [], snapshot);
     isSlow = choices.length + refusals.length > MANY_ANSWERS || performance.now() - began > SLOW_ANSWER;
     if (!keepsShown) shown = "";
@@ -168,11 +196,7 @@ function startBuilder(tool, form, ask) {
     const focused = all(".outputs :is(input, button)", form).findIndex((control) => control.matches(":focus"));
     showMistakes(form, mistakes);
     showOutcome(form, built);
-    const offers = [...mistakes.flatMap(({ meanings }) => meanings), ...instead];
-    part(form, ".instead").hidden = offers.length === 0;
-    const lead = choices.length > 0 ? "Open to everyone:" : "The nearest that can run:";
-    setText(part(form, ".instead p"), mistakes.length > 0 ? "Do you mean:" : lead);
-    part(form, ".instead .actions").replaceChildren(...offers.map(editButton));
+    if (!keepsShown) advise(fields, built);
     part(form, ".unknown-account").hidden = !built?.is_account_unknown;
     part(form, ".choices").hidden = part(form, ".taken").hidden = choices.length === 0;
     part(form, ".choices > div").replaceChildren(...choices.map((choice) => choiceRow(choice, snapshot)));
@@ -209,7 +233,7 @@ function startBuilder(tool, form, ask) {
   });
   onReturn(() => {
     setField(form, "account", recall(accountKey(tool)));
-    update(true);
+    update();
   });
   followSnapshot(tool, (reading) => {
     setText(part(form, ".taken"), `${reading.message} ${reading.taken}`.trim());

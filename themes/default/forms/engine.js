@@ -1,8 +1,6 @@
-// Runs crates/wasm, which holds every rule.
-/* global element, part, siteUrl */
+// Fetches the module and a cluster's facts, and starts a form with them.
+/* global element, part, siteUrl, startModule */
 /* exported startTool */
-
-/** @typedef {(action: "build" | "check" | "mend", question: object) => Promise<any>} Ask */
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
@@ -18,21 +16,27 @@ async function fetchBytes(path, options) {
 }
 
 /**
- * @param {WebAssembly.Instance} instance
- * @param {string} action
- * @param {Uint8Array} message
+ * Searches can take seconds behind a submit filter, so they run beside the page. Of those that are asked for while
+ * one is running, only the last is made, and the others are answered with `null`.
+ * @param {WebAssembly.Module} module
+ * @param {Uint8Array} facts
+ * @returns {Ask}
  */
-function callModule({ exports }, action, message) {
-  const call = /** @type {Record<string, (length?: number) => number>} */ (exports);
-  const buffer = (/** @type {number} */ length) => {
-    // Reserving may move the memory.
-    const address = call.reserve(length);
-    return new Uint8Array(/** @type {WebAssembly.Memory} */ (exports.memory).buffer, address, length);
+function startWorker(module, facts) {
+  // The build adds the file's version to its address.
+  const worker = new Worker(siteUrl("gresbook/worker.js"));
+  worker.postMessage({ module, facts });
+  let [turn, latest] = [Promise.resolve(/** @type {unknown} */ (null)), 0];
+  return (action, question) => {
+    const own = ++latest;
+    const search = () =>
+      new Promise((answer) => {
+        if (own !== latest) return answer(null);
+        worker.onmessage = ({ data }) => answer(data);
+        worker.postMessage({ action, question });
+      });
+    return (turn = turn.then(search));
   };
-  buffer(message.length).set(message);
-  const reply = JSON.parse(new TextDecoder().decode(buffer(call[action]())));
-  if ("Err" in reply) throw new Error(reply.Err);
-  return reply.Ok;
 }
 
 /**
@@ -43,23 +47,8 @@ async function loadEngine({ dataset }) {
   // Not compiled as a stream, which needs a content type that older servers do not send.
   compiled ??= fetchBytes(dataset.module ?? "").then((bytes) => WebAssembly.compile(bytes));
   const [module, facts] = await Promise.all([compiled, fetchBytes(dataset.facts ?? "", { cache: "no-cache" })]);
-  const start = async () => {
-    const fresh = await WebAssembly.instantiate(module);
-    callModule(fresh, "load", facts);
-    return fresh;
-  };
-  let instance = await start();
-  const wellFormed = (/** @type {string} */ _, /** @type {unknown} */ value) =>
-    typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
-  return async (action, question) => {
-    try {
-      return callModule(instance, action, new TextEncoder().encode(JSON.stringify(question, wellFormed)));
-    } catch (error) {
-      // After a trap, the instance's memory cannot be trusted.
-      instance = await start();
-      throw error;
-    }
-  };
+  const [here, beside] = [await startModule(module, facts), startWorker(module, facts)];
+  return (action, question) => (["offer", "mend"].includes(action) ? beside : here)(action, question);
 }
 
 /**

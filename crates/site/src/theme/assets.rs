@@ -16,10 +16,11 @@ pub(crate) const DIAGRAM: &str = "diagram";
 /// The library that draws diagrams.
 const MERMAID: &str = "mermaid.min.js";
 /// `NAME.EXTENSION` is joined from the files with that extension whose paths start in one of these ways.
-const JOINED: [(&str, &str, &[&str]); 5] = [
+const JOINED: [(&str, &str, &[&str]); 6] = [
     ("theme", "css", &["styles/"]),
     ("search", "js", &["search/", "scripts/common.js"]),
     ("theme", "js", &["scripts/"]),
+    ("worker", "js", &["worker/", "forms/module.js"]),
     (FORMS, "css", &["forms/"]),
     (FORMS, "js", &["forms/", "scripts/common.js"]),
 ];

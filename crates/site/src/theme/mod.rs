@@ -67,7 +67,7 @@ impl Theme {
                     Ok(source) => _ = own.insert(name.to_owned(), source.whole()),
                     Err(problem) => diagnostics.push(problem),
                 },
-                Some(("assets" | "forms" | "search" | "styles" | "scripts", _)) => {
+                Some(("assets" | "forms" | "search" | "styles" | "scripts" | "worker", _)) => {
                     match std::fs::read(files.root().join(path)) {
                         Ok(content) if holds_private_key(&content) => {
                             diagnostics.push(ReadError::private_key().diagnostic(path));

@@ -175,7 +175,12 @@ impl Replanner<'_> {
     fn take_back(&self, mut options: Vec<Setting>, planned: &Job) -> Vec<Setting> {
         let mut attempt = |is_meant: &dyn Fn(Opt) -> bool| {
             let kept = options.iter().filter(|new| !is_meant(new.name));
-            let mixed = Vec::from_iter(kept.chain(self.written.iter().filter(|old| is_meant(old.name))).cloned());
+            let old = self.written.iter().filter(|old| is_meant(old.name));
+            // Of a range of nodes Slurm takes as many as are idle, and may only then meet a limit.
+            if old.clone().any(|old| old.name == Opt::Nodes && old.word["--".len()..].contains('-')) {
+                return;
+            }
+            let mixed = Vec::from_iter(kept.chain(old).cloned());
             let is_same = mixed.len() == options.len() && mixed.iter().all(|setting| options.contains(setting));
             if !is_same && self.runs(&mixed, planned) {
                 options = mixed;

@@ -33,8 +33,8 @@ pub(crate) struct Answer<'a> {
     choices: Vec<Choice<'a>>,
     /// Those that came closest first.
     refusals: Vec<Refusal<'a>>,
-    /// The nearest requests that can be met, if no choice is open to everyone.
-    instead: Vec<Edit>,
+    /// Whether no choice is open to everyone, so that [`offers`] may have something better.
+    wants_offers: bool,
     /// Whether the account is one that the guide does not know.
     is_account_unknown: bool,
 }
@@ -73,8 +73,7 @@ pub(crate) fn answer<'a>(facts: &'a mut Facts, Question { fields, live }: &Quest
         Ok(needs) => needs,
         Err(mistakes) => return Answer { mistakes, ..Answer::default() },
     };
-    needs.wish.account.iter().for_each(|name| slurm::Account::unseal_among(&mut facts.cluster.accounts, name));
-    let facts = &*facts;
+    let facts = with_account(facts, &needs);
     let (mut ways, mut refusals) = ways::exact(facts, &needs, &facts.places);
     ways.sort_by_cached_key(|way| {
         let nodes: u64 = way.plan.job.groups.iter().filter_map(|group| facts.cluster.nodes[*group].node_count()).sum();
@@ -84,11 +83,23 @@ pub(crate) fn answer<'a>(facts: &'a mut Facts, Question { fields, live }: &Quest
     let is_unknown = |name: &String| !facts.cluster.accounts.is_empty() && facts.cluster.account(name).is_none();
     Answer {
         mistakes: Vec::new(),
-        instead: if ways.iter().all(Way::is_restricted) { nearest::offers(facts, fields, &ways) } else { Vec::new() },
+        wants_offers: ways.iter().all(Way::is_restricted),
         choices: ways.iter().map(|way| choice(way, &needs, live.as_ref())).collect(),
         refusals,
         is_account_unknown: needs.wish.account.as_ref().is_some_and(is_unknown),
     }
+}
+
+/// The nearest requests that can be met.
+pub(crate) fn offers(facts: &mut Facts, Question { fields, .. }: &Question) -> Vec<Edit> {
+    let Ok(needs) = Needs::read(fields) else { return Vec::new() };
+    let facts = with_account(facts, &needs);
+    nearest::offers(facts, fields, &ways::exact(facts, &needs, &facts.places).0)
+}
+
+fn with_account<'a>(facts: &'a mut Facts, needs: &Needs) -> &'a Facts {
+    needs.wish.account.iter().for_each(|name| slurm::Account::unseal_among(&mut facts.cluster.accounts, name));
+    facts
 }
 
 fn choice<'a>(way: &Way<'a>, needs: &Needs, live: Option<&Live>) -> Choice<'a> {

@@ -36,7 +36,7 @@ pub(super) struct Mistake {
 
 /// A change to the form that the reader can make with one click.
 #[derive(Serialize)]
-pub(super) struct Edit {
+pub(crate) struct Edit {
     pub label: String,
     /// Fields by name, with their new texts.
     pub fields: Vec<(&'static str, String)>,
