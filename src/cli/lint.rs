@@ -10,7 +10,7 @@ use base::diagnostic::{self, Diagnostic, report};
 use base::source::Source;
 use base::suggest;
 use base::text::count;
-use check::Assumption;
+use check::{Assumption, MAX_SCRIPT_BYTES};
 use data::{ClusterData, Database};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
@@ -18,9 +18,6 @@ use site::config::Config;
 use slurm::Verdict;
 
 use super::{Location, Outcome, output};
-
-/// Slurm's default for `max_script_size`.
-const MAX_SCRIPT_BYTES: u64 = 4 << 20;
 
 /// Give Slurm's verdict on job scripts, without Slurm
 #[derive(clap::Args)]

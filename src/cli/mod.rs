@@ -11,6 +11,7 @@ mod explain;
 mod import;
 mod init;
 mod lint;
+mod lsp;
 mod man;
 mod output;
 #[cfg(test)]
@@ -49,6 +50,7 @@ enum Command {
     #[command(hide = true)]
     StandIn(test::StandIn),
     Lint(lint::Arguments),
+    Lsp(lsp::Arguments),
     Expand(expand::Arguments),
     Adopt(adopt::Arguments),
     Data(data::Arguments),
@@ -85,6 +87,7 @@ pub(crate) fn main() -> ExitCode {
         Command::Test(arguments) => test::run(&arguments, &location),
         Command::StandIn(arguments) => test::stand_in(&arguments),
         Command::Lint(arguments) => lint::run(&arguments, &location),
+        Command::Lsp(_) => lsp::run(&location),
         Command::Expand(arguments) => expand::run(&arguments, &location),
         Command::Adopt(arguments) => adopt::run(&arguments, &location),
         Command::Data(arguments) => data::run(&arguments, &location),

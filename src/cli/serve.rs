@@ -1,14 +1,13 @@
 //! `gresbook serve`
 
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use base::diagnostic::Diagnostic;
 use base::text::count;
-use gresbook::serve::{self, Live, Server, Snapshots, Watcher};
-use rustc_hash::FxHashSet;
+use gresbook::live::{Live, Use, Watcher};
+use gresbook::serve::{self, Server, Snapshots};
 use site::config::CLUSTER;
 
 use super::output::{self, Summary};
@@ -44,12 +43,13 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
     let address = listener.local_addr()?;
     let mut watcher = Watcher::new(files.root(), arguments.poll);
     let started = Instant::now();
-    let mut live = Live::start(files);
+    let mut live = Live::start(files, Use::Preview);
     let saved = arguments.status.as_deref().map(|file| Snapshots::Saved(file.into()));
     let snapshots = saved.or(arguments.sample_status.then_some(Snapshots::Sample));
     let server = Server::start(listener, &live, snapshots).context("cannot start the server")?;
-    output::left_out(live.site());
-    report(&live, &[], "Built", started)?;
+    let mut left_out = live.site().publication.summary();
+    left_out.iter().for_each(output::progress);
+    let mut known = report(&live, &[], "Built", started)?;
     output::result(format_args!("Serving on http://{address}/"))?;
     loop {
         if let Some(reason) = watcher.take_notice() {
@@ -58,22 +58,19 @@ pub(super) fn run(arguments: &Arguments, location: &Location) -> anyhow::Result<
         let look = live.look;
         let named = watcher.wait(|| live.new_folders(), look);
         let started = Instant::now();
-        let before = Arc::clone(live.site());
         let Some(update) = live.refresh_from(named) else { continue };
         server.publish(&live);
-        if before.publication.left_out != live.site().publication.left_out {
-            output::left_out(live.site());
+        let now_left_out = live.site().publication.summary();
+        if now_left_out != left_out {
+            left_out = now_left_out;
+            left_out.iter().for_each(output::progress);
         }
         let changed = match update.changed.first() {
             Some(only) if update.changed.len() == 1 => only.clone(),
             _ => count(update.changed.len(), "file"),
         };
-        report(
-            &live,
-            &before.diagnostics,
-            &format!("{changed} changed; rebuilt {}", count(update.rebuilt, "page")),
-            started,
-        )?;
+        known =
+            report(&live, &known, &format!("{changed} changed; rebuilt {}", count(update.rebuilt, "page")), started)?;
     }
 }
 
@@ -88,15 +85,12 @@ fn host(name: &str) -> anyhow::Result<&str> {
     Ok(host)
 }
 
-/// Old warnings are only counted, or they would bury what the last edit has caused.
-fn report(live: &Live, before: &[Diagnostic], what: &str, started: Instant) -> anyhow::Result<()> {
-    let milliseconds = started.elapsed().as_millis();
-    fn key(problem: &Diagnostic) -> (&str, &str, &str) {
-        (problem.span.path(), problem.span.text(), &problem.message)
-    }
-    let old: FxHashSet<_> = before.iter().map(key).collect();
-    let shown = live.site().diagnostics.iter().filter(|problem| problem.is_error() || !old.contains(&key(problem)));
-    output::diagnostics(&shown.cloned().collect::<Vec<_>>())?;
-    output::progress(format_args!("{what} in {milliseconds} ms: {}", Summary::of(live.site())));
-    Ok(())
+/// Old warnings are only counted, or they would bury what the last edit has caused. Gives the problems now known.
+fn report(live: &Live, before: &[Diagnostic], what: &str, started: Instant) -> anyhow::Result<Vec<Diagnostic>> {
+    let (milliseconds, site) = (started.elapsed().as_millis(), live.site());
+    let new_warnings = serve::new_among(&site.diagnostics, before).filter(|problem| !problem.is_error());
+    let errors = site.diagnostics.iter().filter(|problem| problem.is_error());
+    output::diagnostics(&Vec::from_iter(new_warnings.chain(errors).cloned()))?;
+    output::progress(format_args!("{what} in {milliseconds} ms: {}", Summary::of(&site)));
+    Ok(site.diagnostics.clone())
 }

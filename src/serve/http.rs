@@ -12,24 +12,21 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
-use base::diagnostic::Diagnostic;
-use base::diagnostic::repeats::Repeats;
 use base::diagnostic::report;
 use import::status::Snapshot;
 use percent_encoding::percent_decode_str;
-use serde_json::json;
+use site::Site;
 use site::config::CLUSTER;
 use site::output::Content;
-use site::routes;
+use site::routes::{self, Target};
 use tokio::sync::watch;
 
-use super::{Live, Preview};
+use super::problems::Problems;
+use crate::live::{Live, SharedSite};
 
 const DEFAULT_PORT: u16 = 3000;
 /// How many ports from the default one are tried.
 const PORTS_TRIED: u16 = 200;
-/// The most problems that are shown over the page.
-const SHOWN_PROBLEMS: usize = 50;
 const SCRIPT: &str = ".gresbook/live.js";
 /// Each cluster's snapshot is at this address, then its name.
 const STATUS: &str = ".gresbook/status/";
@@ -49,12 +46,12 @@ pub enum Snapshots {
 
 #[derive(Clone)]
 struct Published {
-    preview: Arc<Preview>,
-    /// Changes whenever the preview does, and differs from any that an earlier run gave.
+    site: SharedSite,
+    /// Whether it is the last sound site, and no longer the book's.
+    is_old: bool,
+    /// Changes whenever the site does, and differs from any that an earlier run gave.
     version: u128,
     problems: Arc<Problems>,
-    /// The version and the problems, as the browser is sent them.
-    event: Arc<str>,
     status: Option<Snapshots>,
 }
 
@@ -79,8 +76,10 @@ pub fn listen(host: &str, port: Option<u16>) -> anyhow::Result<TcpListener> {
 impl Server {
     /// Starts to serve on a thread of its own.
     pub fn start(listener: TcpListener, live: &Live, status: Option<Snapshots>) -> io::Result<Self> {
-        let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        let (sender, published) = watch::channel(Published::of(live, now, status, None));
+        let version = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        let problems = Arc::new(Problems::at_start(&live.site().diagnostics));
+        let first = Published { site: live.shared_site(), is_old: false, version, problems, status };
+        let (sender, published) = watch::channel(first);
         let shared = Shared { published, address: listener.local_addr()? };
         let router = Router::new().route(EVENTS, get(events)).fallback(get(file)).with_state(shared);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -94,60 +93,48 @@ impl Server {
     /// Serves the site as it now is, and tells every open page.
     pub fn publish(&self, live: &Live) {
         let last = self.0.borrow().clone();
-        let version = last.version + u128::from(!Arc::ptr_eq(&last.preview, &live.preview()));
-        self.0.send_replace(Published::of(live, version, last.status, Some(last.problems)));
-    }
-}
-
-/// The faults of a site, as pages show them.
-struct Problems {
-    diagnostics: Vec<Diagnostic>,
-    shown: Vec<String>,
-    unshown: usize,
-}
-
-impl Problems {
-    fn of(diagnostics: &[Diagnostic]) -> Arc<Self> {
-        let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|problem| problem.is_error());
-        let all = Repeats::among(errors.into_iter().chain(warnings));
-        let shown = all.iter().take(SHOWN_PROBLEMS).map(|repeats| report::plain(&report::folded(repeats))).collect();
-        let unshown = all.iter().skip(SHOWN_PROBLEMS).map(|repeats| 1 + repeats.others.len()).sum();
-        Arc::new(Self { diagnostics: diagnostics.to_vec(), shown, unshown })
+        let problems = Arc::new(last.problems.followed_by(&live.site().diagnostics));
+        self.0.send_replace(match live.sound_site() {
+            Some(site) => Published { site, is_old: false, version: last.version + 1, problems, ..last },
+            None => Published { is_old: true, problems, ..last },
+        });
     }
 }
 
 impl Published {
-    fn of(live: &Live, version: u128, status: Option<Snapshots>, earlier: Option<Arc<Problems>>) -> Self {
-        let diagnostics = &live.site().diagnostics;
-        let problems =
-            earlier.filter(|earlier| earlier.diagnostics == *diagnostics).unwrap_or_else(|| Problems::of(diagnostics));
-        let errors = diagnostics.iter().filter(|problem| problem.is_error()).count();
-        let event = json!({
-            "version": version.to_string(),
-            "errors": errors,
-            "warnings": diagnostics.len() - errors,
-            "problems": problems.shown,
-            "unshown": problems.unshown,
-        });
-        Self { preview: live.preview(), version, problems, event: event.to_string().into(), status }
+    /// What the browser is told of the site, at this address in it.
+    fn event(&self, address: &str) -> String {
+        let site = self.site.read();
+        let own_files = match site.routes.at_address(&routes::output_of(address)) {
+            Some(Target::Page(page)) => {
+                [&site.pages[page].reads[..], &[site.routes.pages[page].source.clone()]].concat()
+            }
+            _ => Vec::new(),
+        };
+        let mut event = self.problems.for_page(&own_files);
+        (event["version"], event["isOld"]) = (self.version.to_string().into(), self.is_old.into());
+        event.to_string()
     }
 
     /// The file at `path`, or else a page that says there is none. `address` is where the browser thinks it is.
-    fn respond(&self, path: &str, address: &str) -> Response {
-        let (status, path, body) = match self.body(path) {
+    fn respond(&self, site: &Site, path: &str, address: &str) -> Response {
+        let (status, path, body) = match self.body(site, path) {
             Some(Ok(body)) => (StatusCode::OK, path, body),
             Some(Err(problem)) => (StatusCode::INTERNAL_SERVER_ERROR, "error.html", plain_page(&problem)),
-            None => (StatusCode::NOT_FOUND, "404.html", self.body("404.html").and_then(Result::ok).unwrap_or_default()),
+            None => (
+                StatusCode::NOT_FOUND,
+                "404.html",
+                self.body(site, "404.html").and_then(Result::ok).unwrap_or_default(),
+            ),
         };
         let kind = mime_guess::from_path(path).first_or_octet_stream();
-        let body = if kind == mime_guess::mime::TEXT_HTML { self.with_script(body, address) } else { body };
+        let body = if kind == mime_guess::mime::TEXT_HTML { self.with_script(site, body, address) } else { body };
         let kind =
             if kind.type_() == mime_guess::mime::TEXT { format!("{kind}; charset=utf-8") } else { kind.to_string() };
         (status, [(header::CONTENT_TYPE, kind.as_str()), (header::CACHE_CONTROL, "no-cache")], body).into_response()
     }
 
-    fn body(&self, path: &str) -> Option<Result<Vec<u8>, String>> {
-        let site = &self.preview.site;
+    fn body(&self, site: &Site, path: &str) -> Option<Result<Vec<u8>, String>> {
         if path == SCRIPT {
             return Some(Ok(include_bytes!("live.js").into()));
         }
@@ -161,7 +148,7 @@ impl Published {
             };
             return snapshot.map(Ok);
         }
-        match site.content(path, self.preview.output(path)?) {
+        match site.content(path, site.output(path)?) {
             Ok(Content::Bytes(bytes)) => Some(Ok(bytes)),
             // Since it was listed, the file may have become a link to somewhere else.
             Ok(Content::Copy(source)) => std::fs::read(site.book.files.locate(&source).ok()?).ok().map(Ok),
@@ -169,12 +156,11 @@ impl Published {
         }
     }
 
-    fn with_script(&self, mut page: Vec<u8>, address: &str) -> Vec<u8> {
+    fn with_script(&self, site: &Site, mut page: Vec<u8>, address: &str) -> Vec<u8> {
         let root = routes::relative(address, "");
         let status = self.status.as_ref().map(|_| format!(" data-snapshots=\"{STATUS}\"")).unwrap_or_default();
         let mut tag =
             format!("<script src=\"{root}{SCRIPT}\" data-version=\"{}\"{status} defer></script>", self.version);
-        let site = &self.preview.site;
         if self.status.is_some() && !site.book.config.status.is_live() {
             tag += &site.notice_script(&root);
         }
@@ -218,17 +204,20 @@ async fn events(
     State(shared): State<Shared>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
+    uri: Uri,
 ) -> Response {
     if let Some(refusal) = shared.refusal(peer, &headers) {
         return refusal;
     }
     let mut published = shared.published;
     published.mark_changed();
-    let stream = futures_util::stream::unfold(published, async |mut published| {
+    let address = percent_decode_str(uri.query().unwrap_or_default()).decode_utf8_lossy().into_owned();
+    let stream = futures_util::stream::unfold((published, address), async |(mut published, address)| {
         published.changed().await.ok()?;
-        let event =
-            Event::default().retry(std::time::Duration::from_millis(500)).data(&*published.borrow_and_update().event);
-        Some((Ok::<_, Infallible>(event), published))
+        let (now, own) = (published.borrow_and_update().clone(), address.clone());
+        let data = tokio::task::spawn_blocking(move || now.event(&own)).await.ok()?;
+        let event = Event::default().retry(std::time::Duration::from_millis(500)).data(data);
+        Some((Ok::<_, Infallible>(event), (published, address)))
     });
     Sse::new(stream).into_response()
 }
@@ -246,14 +235,12 @@ async fn file(
     let published = shared.published.borrow().clone();
     let respond = move || {
         let address = percent_decode_str(uri.path().strip_prefix('/').unwrap_or_default()).decode_utf8_lossy();
-        let path = routes::output_of(&address);
-        if published.preview.output(&path).is_none()
-            && published.preview.output(&format!("{path}/index.html")).is_some()
-        {
+        let (site, path) = (published.site.read(), routes::output_of(&address));
+        if site.output(&path).is_none() && site.output(&format!("{path}/index.html")).is_some() {
             return Redirect::temporary(&format!("{}/", routes::encode(base::files::file_name(&address))))
                 .into_response();
         }
-        published.respond(&path, &address)
+        published.respond(&site, &path, &address)
     };
     tokio::task::spawn_blocking(respond).await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }

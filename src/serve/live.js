@@ -1,20 +1,45 @@
 // Added to every page of the preview: reloads it when the site changes, and shows problems over it.
 
-/** @typedef {{version: string, errors: number, warnings: number, problems: string[], unshown: number}} BuildReport */
-/** @typedef {{scroll: number, tabs: number[], folds: boolean[]}} Place */
+/**
+ * @typedef {object} BuildReport
+ * @property {string} version
+ * @property {boolean} isOld whether the page is the last sound one, and no longer the book's
+ * @property {number} errors
+ * @property {number} warnings
+ * @property {string[]} problems
+ * @property {number} unshown
+ * @property {number} arrivals how many changes have brought new problems
+ * @property {boolean} hasLatest whether any of the last that came is left
+ * @typedef {{scroll: number, tabs: string[], folds: Record<string, boolean>}} Place
+ */
 
 (() => {
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const storageKey = `gresbook-live:${location.pathname}`;
-  const tabs = () => [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[role=tab]"))];
-  const folds = () => [.../** @type {NodeListOf<HTMLDetailsElement>} */ (document.querySelectorAll("article details"))];
+  const SHUT_KEY = "gresbook-live-shut";
+
+  /**
+   * Elements by their words, since an edit may put others before them. Namesakes are numbered.
+   * @template {HTMLElement} Kind
+   * @param {NodeListOf<Kind>} elements
+   */
+  function named(elements) {
+    const titles = [...elements].map((element) => (element.querySelector("summary") ?? element).textContent);
+    const nameAt = (/** @type {number} */ at) => `${titles.slice(0, at).filter((title) => title === titles[at]).length} ${titles[at]}`;
+    return [...elements].map((element, at) => ({ element, name: nameAt(at) }));
+  }
+  const tabs = () => named(/** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[role=tab]")));
+  const folds = () => named(document.querySelectorAll("details"));
+  const asWritten = new Map(folds().map(({ element }) => [element, element.open]));
 
   function reload() {
+    // A fold that the author has left alone follows what the page now says.
+    const toggled = folds().filter(({ element }) => element.open !== asWritten.get(element));
     /** @type {Place} */
     const place = {
       scroll: scrollY,
-      tabs: tabs().flatMap((tab, index) => (tab.ariaSelected === "true" ? [index] : [])),
-      folds: folds().map((fold) => fold.open),
+      tabs: tabs().flatMap(({ element, name }) => (element.ariaSelected === "true" ? [name] : [])),
+      folds: Object.fromEntries(toggled.map(({ element, name }) => [name, element.open])),
     };
     sessionStorage.setItem(storageKey, JSON.stringify(place));
     location.reload();
@@ -25,8 +50,8 @@
     const place = JSON.parse(sessionStorage.getItem(storageKey) ?? "null");
     if (!place) return;
     sessionStorage.removeItem(storageKey);
-    tabs().forEach((tab, index) => place.tabs.includes(index) && tab.ariaSelected !== "true" && tab.click());
-    folds().forEach((fold, index) => (fold.open = place.folds[index] ?? fold.open));
+    for (const { element, name } of tabs()) if (place.tabs.includes(name) && element.ariaSelected !== "true") element.click();
+    for (const { element, name } of folds()) element.open = place.folds[name] ?? element.open;
     scrollTo({ top: place.scroll, behavior: "instant" });
   }
 
@@ -44,14 +69,34 @@
   </style><details><summary></summary><pre></pre></details>`;
   const panel = /** @type {HTMLDetailsElement} */ (shadow.querySelector("details"));
 
+  /** Once shut, the panel stays so until there is a new problem. */
+  let arrival = "";
+  panel.children[0].addEventListener("click", () => sessionStorage.setItem(SHUT_KEY, panel.open ? arrival : ""));
+
+  /**
+   * @param {string} headline
+   * @param {string[]} problems
+   * @param {{ isError: boolean, opens: boolean }} look
+   */
+  function display(headline, problems, { isError, opens }) {
+    panel.children[0].textContent = headline;
+    panel.children[1].textContent = problems.join("\n\n");
+    panel.classList.toggle("errors", isError);
+    panel.open = opens;
+    document.body.append(overlay);
+  }
+
   /** @param {BuildReport} report */
-  function show({ errors, warnings, problems, unshown }) {
+  function show({ errors, warnings, problems, unshown, isOld, arrivals, hasLatest }) {
     if (problems.length === 0) return overlay.remove();
     const counts = Object.entries({ error: errors, warning: warnings }).filter(([, count]) => count > 0);
-    panel.children[0].textContent = counts.map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`).join(", ");
-    panel.children[1].textContent = [...problems, ...(unshown ? [`${unshown} more in the terminal`] : [])].join("\n\n");
-    panel.open = panel.classList.toggle("errors", errors > 0);
-    document.body.append(overlay);
+    const headline = counts.map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`).join(", ");
+    arrival = String(arrivals);
+    display(
+      isOld ? `${headline}. This page is old: it follows again once the settings, data and theme have no error` : headline,
+      [...problems, ...(unshown ? [`${unshown} more in the terminal`] : [])],
+      { isError: errors > 0, opens: (errors > 0 || hasLatest) && sessionStorage.getItem(SHUT_KEY) !== arrival },
+    );
   }
 
   /** @type {EventSource | undefined} */
@@ -61,10 +106,18 @@
   function connect() {
     events?.close();
     if (document.hidden) return;
-    events = new EventSource(new URL("events", script.src));
+    const address = location.pathname.slice(new URL("..", script.src).pathname.length);
+    events = new EventSource(new URL(`events?${address}`, script.src));
+    // Leaving the page breaks the connection too, so only a second failure counts.
+    let failures = 0;
+    events.onerror = () => {
+      const advice = "Run `gresbook serve` again, and this page will follow.";
+      if (++failures === 2) display("The preview's server has stopped", [advice], { isError: true, opens: false });
+    };
     events.onmessage = (message) => {
       /** @type {BuildReport} */
       const report = JSON.parse(message.data);
+      failures = 0;
       if (report.version === script.dataset.version) show(report);
       else reload();
     };

@@ -40,7 +40,7 @@ test("one click turns an impossible request into the nearest that runs", async (
 test("an account stays with its cluster, and out of links", () =>
   guide.visit(TOOLS, DESKTOP, async (page) => {
     await builderOf(page).locator("[name=account]").fill("p30001");
-    assert.match(await scriptOf(page), /--account=p30001/);
+    await builderOf(page).getByText("=p30001").waitFor();
     assert(!page.url().includes("p30001"));
     await page.getByRole("tab", { name: "Alder" }).first().click();
     assert.doesNotMatch(await scriptOf(page), /p30001/);

@@ -92,7 +92,7 @@ test("works from the keyboard, and copies and downloads", () =>
   site.visit("", DESKTOP, async (page) => {
     await built(page);
     await page.getByLabel("GPUs", { exact: true }).focus();
-    for (const key of ["ArrowUp", "Enter", "Tab", "Tab", "4", "h", ...Array(5).fill("Tab"), "ArrowDown"]) {
+    for (const key of ["ArrowUp", "Enter", "Tab", "Tab", "4", "h", ...Array(6).fill("Tab"), "ArrowDown"]) {
       await page.keyboard.press(key);
     }
     const { text } = await built(page);

@@ -42,6 +42,7 @@ mod licences;
 mod limits;
 mod links;
 mod lint;
+mod lsp;
 mod manual;
 mod markdown;
 mod marks;

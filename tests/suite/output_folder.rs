@@ -67,3 +67,30 @@ fn a_lock_on_the_book_holds_up_no_build() {
     Run::of(Command::new("timeout").args(["60", env!("CARGO_BIN_EXE_gresbook"), "build"]).current_dir(book.path("")))
         .expect(0);
 }
+
+#[test]
+fn a_rebuild_leaves_unchanged_files_as_they_were() {
+    let words = |page: usize| {
+        Vec::from_iter((0..400).map(|word| format!("w{:x}", (page * 400 + word) * 7919 % 100_003))).join(" ")
+    };
+    let book = TestBook::new().file("content/a.png", "one").file("content/b.png", "one");
+    (0..40).for_each(|page| book.write(&format!("content/p{page}.md"), format!("# Page {page}\n\n{}\n", words(page))));
+    let built = || {
+        book.run(&["build"]).expect(0);
+        let files =
+            walkdir::WalkDir::new(book.path("book")).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let stamp = |entry: walkdir::DirEntry| (entry.metadata().unwrap().modified().unwrap(), entry.into_path());
+        std::collections::BTreeSet::from_iter(files.map(stamp))
+    };
+    let before = built();
+    book.edit("content/p7.md", "\n\n", "\n\nA wombat. ");
+    book.write("content/b.png", "two");
+    let after = built();
+    let changed =
+        after.difference(&before).map(|(_, path)| path.strip_prefix(book.path("book")).unwrap().to_str().unwrap());
+    let (index, mut others): (Vec<_>, Vec<_>) = changed.partition(|path| path.starts_with("gresbook/search/"));
+    others.sort_unstable();
+    assert_eq!(others, ["b.png", "p7.md", "p7/index.html"]);
+    assert!(after.len() > 150 && (2..=6).contains(&index.len()), "{index:?} of {}", after.len());
+    assert_eq!(book.read("book/b.png"), "two");
+}

@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use base::files::Files;
-use gresbook::serve::{Live, Watcher};
+use gresbook::live::{Live, Use, Watcher};
 use site::Site;
 use site::output::Content;
 
@@ -72,6 +72,10 @@ fn eventually(ask: impl Fn() -> String, text: &str) {
     assert_contains(&answer, text);
 }
 
+fn live(book: &TestBook) -> Live {
+    Live::start(Files::new(&book.path("")).unwrap(), Use::Preview)
+}
+
 fn book() -> TestBook {
     let book =
         TestBook::new().page("# Home\n\nUp to {{ cluster.partitions.gpu.max_time }}.\n\n--8<-- \"parts/note.md\"\n");
@@ -122,9 +126,34 @@ fn a_book_that_is_moved_away_and_made_again_is_still_followed() {
     make(&outer, "First");
     let preview = Preview::start(&outer, &["--port=0", "--book=guide"]);
     fs::rename(outer.path("guide"), outer.path("old")).unwrap();
-    eventually(|| preview.problems(), "no pages");
+    eventually(|| preview.problems(), "settings are gone");
     make(&outer, "Second");
     preview.await_page("/", "Second");
+}
+
+#[test]
+fn without_its_settings_the_folder_is_not_served() {
+    let book = book().file("notes.md", "private");
+    let preview = Preview::start(&book, &["--port=0"]);
+    fs::rename(book.path("book.toml"), book.path("book.away")).unwrap();
+    eventually(|| preview.problems(), "settings are gone");
+    assert_contains(&preview.get("/notes/"), " 404 ");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn git_dates_follow_a_commit_that_is_made_while_serving() {
+    let book = book();
+    let git = |arguments: &str| {
+        let mut command = Command::new("git");
+        command.args(["-c", "user.name=A", "-c", "user.email=a@example.org"]).args(arguments.split(' '));
+        assert!(command.current_dir(book.path("")).output().unwrap().status.success());
+    };
+    git("init");
+    let preview = Preview::start(&book, &["--port=0"]);
+    assert_lacks(&preview.get("/"), "Last changed");
+    ["add .", "commit -m first"].into_iter().for_each(git);
+    preview.await_page("/", "Last changed");
 }
 
 #[test]
@@ -149,22 +178,22 @@ fn folders_below_one_that_is_moved_and_put_back_are_watched_again() {
 #[test]
 fn an_include_is_followed_however_its_accents_are_spelt() {
     let book = TestBook::new().page("--8<-- \"caf\u{e9}.txt\"").file("cafe\u{301}.txt", "First");
-    let mut live = Live::start(Files::new(&book.path("")).unwrap());
+    let mut live = live(&book);
     book.write("cafe\u{301}.txt", "Second");
     live.refresh();
     assert_contains(&live.site().pages[0].html, "Second");
 }
 
 #[test]
-fn problems_come_and_go_while_the_last_good_page_stays() {
+fn a_page_shows_as_it_is_unless_a_broken_database_puts_all_in_doubt() {
     let book = book().file("content/other.md", "[x](gone.md) never good");
     let preview = Preview::start(&book, &["--port=0"]);
     assert_contains(&preview.get("/other/"), "never good");
     assert_contains(&preview.problems(), "1 | [x](gone.md) never good");
 
-    book.write("parts/note.md", "{{ typo }}");
+    book.write("parts/note.md", "{{ typo }} and on");
     eventually(|| preview.problems(), "no variable `typo`");
-    assert_contains(&preview.get("/"), "first note");
+    assert_contains(&preview.get("/"), " and on");
     book.write("content/other.md", "other pages still follow");
     preview.await_page("/other/", "other pages still follow");
 
@@ -172,6 +201,7 @@ fn problems_come_and_go_while_the_last_good_page_stays() {
     book.write("parts/note.md", "second note");
     eventually(|| preview.problems(), "data/syntax");
     assert_contains(&preview.get("/"), "Up to 1 hour.");
+    assert_contains(&preview.problems(), "\"isOld\":true");
     book.write("data/clusters/c.yaml", "partitions: {gpu: {max_time: 3h}}");
     preview.await_page("/", "Up to 3 hours.</p>\n<p>second note");
     eventually(|| preview.problems(), "\"problems\":[]");
@@ -210,7 +240,7 @@ fn a_busy_port_gives_the_next_unless_it_was_asked_for() {
 fn a_change_rebuilds_only_the_pages_that_it_affects() {
     let book =
         book().file("content/a.md", "A").file("content/b.md", "--8<-- \"parts/note.md\"").file("content/x.png", "x");
-    let mut live = Live::start(Files::new(&book.path("")).unwrap());
+    let mut live = live(&book);
     for (path, rebuilt) in [("content/a.md", 1), ("parts/note.md", 2), ("content/x.png", 0)] {
         book.write(path, "changed");
         assert_eq!(live.refresh().unwrap().rebuilt, rebuilt, "{path}");
@@ -240,7 +270,7 @@ fn a_change_rebuilds_only_the_pages_that_it_affects() {
 #[test]
 fn an_edit_that_events_name_needs_no_look_at_other_files() {
     let book = book().file("content/a.md", "# A").file("content/b.md", "[a](a.md#part)");
-    let mut live = Live::start(Files::new(&book.path("")).unwrap());
+    let mut live = live(&book);
     let mut refresh = |named: &[&str]| {
         let root = live.site().book.files.root().to_owned();
         let update = live.refresh_from(Some(named.iter().map(|path| root.join(path)).collect()));
@@ -307,7 +337,7 @@ fn edit_at_random(book: &TestBook, random: &mut fastrand::Rng, may_break: bool) 
 fn after_any_edits_the_site_equals_a_clean_build() {
     for seed in 0..4 {
         let (book, mut random, may_break) = (book(), fastrand::Rng::with_seed(seed), seed % 2 == 1);
-        let mut live = Live::start(Files::new(&book.path("")).unwrap());
+        let mut live = live(&book);
         for step in 0..40 {
             (0..random.usize(1..3)).for_each(|_| edit_at_random(&book, &mut random, may_break));
             live.refresh();
@@ -318,7 +348,7 @@ fn after_any_edits_the_site_equals_a_clean_build() {
                 book.run(&["build"]).expect(0);
                 let mut built = snapshot(&book.path("book"));
                 built.remove(".gresbook");
-                assert!(files_of(&live.preview().site) == built, "seed {seed}, step {step}");
+                assert!(files_of(&live.site()) == built, "seed {seed}, step {step}");
             }
         }
     }
@@ -352,7 +382,7 @@ fn files_that_come_and_go_are_seen_in_folders_that_had_long_been_still() {
     let book = book().file("content/a/b/old.md", "Old");
     // Until a folder is a few seconds old, it is listed at every look.
     std::thread::sleep(Duration::from_millis(3100));
-    let start = || Live::start(Files::new(&book.path("")).unwrap());
+    let start = || live(&book);
     let (mut first, mut second) = (start(), start());
     book.write("content/a/b/new.md", "New");
     assert_eq!(Vec::from_iter(first.refresh().unwrap().changed), ["content/a/b/new.md"]);

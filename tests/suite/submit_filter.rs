@@ -133,7 +133,8 @@ fn an_import_says_how_to_add_it_until_it_is_there() {
 #[test]
 fn the_preview_follows_an_edit_to_a_file_that_it_requires() {
     let book = filtered().page(&job("--time=45"));
-    let mut live = gresbook::serve::Live::start(base::files::Files::new(&book.path("")).unwrap());
+    let mut live =
+        gresbook::live::Live::start(base::files::Files::new(&book.path("")).unwrap(), gresbook::live::Use::Preview);
     assert!(!live.site().has_errors());
     book.write("filters/rules/limits.lua", "return {minutes = 30}\n");
     live.refresh();

@@ -60,6 +60,9 @@ pub fn judge_to_run(example: &Example, database: &Database, cluster: Option<&str
     if there.diagnostics.is_empty() { there } else { usual }
 }
 
+/// Slurm's default for `max_script_size`, beyond which a file is not for [`lint`].
+pub const MAX_SCRIPT_BYTES: u64 = 4 << 20;
+
 /// Judges a script file as `sbatch` would, on whichever of the clusters comes closest to running it.
 pub fn lint(file: &Arc<Source>, database: &Database, clusters: &[&ClusterData], reader: Option<&str>) -> Judgement {
     let text = Mapped::of(file.whole());

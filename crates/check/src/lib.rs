@@ -23,7 +23,7 @@ pub use assumption::{Assumption, Reason, Subject};
 pub use checks::{GPU_PROGRAMS, diagnostic};
 pub use closest::on_closest_cluster;
 pub use coverage::{Coverage, Tally};
-pub use judge::{judge, judge_in_order, judge_to_run, lint};
+pub use judge::{MAX_SCRIPT_BYTES, judge, judge_in_order, judge_to_run, lint};
 pub use judgement::{Judgement, Outcome, Ruling};
 pub use script::options;
 pub use summaries::{excuse_macros, fold_site_options};

@@ -125,6 +125,6 @@ impl Mark {
             return self.value.is_none().then(|| fault(format!("the mark `{name}` needs a value: `{name}=…`")));
         }
         let reported = must_be_known || (name != "text" && suggest::closest(name, known()).is_some());
-        reported.then(|| fault(format!("there is no mark `{name}`")).help(suggest::hint(name, known())))
+        reported.then(|| fault(format!("there is no mark `{name}`")).hint(name, known()))
     }
 }

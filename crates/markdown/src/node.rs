@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use base::mapped::Mapped;
-use pulldown_cmark::Event;
+use base::source::Span;
+use pulldown_cmark::{Event, Tag};
 
 use super::{Attributes, CodeBlock, Container, ContainerKind, Form, Marks, Table};
 
@@ -19,6 +20,15 @@ pub struct Document<'a> {
     pub items: Vec<Item<'a>>,
     /// Every heading, with its id.
     pub headings: Vec<Heading>,
+}
+
+impl Document<'_> {
+    /// Where each of its headings is written.
+    pub fn heading_places(&self) -> impl Iterator<Item = Span> {
+        let headings =
+            self.items.iter().filter(|item| matches!(item.node, Node::Markdown(Event::Start(Tag::Heading { .. }))));
+        headings.map(|item| self.text.span(item.range.clone()))
+    }
 }
 
 /// One step through a page.

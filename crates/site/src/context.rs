@@ -13,7 +13,7 @@ use crate::routes::Route;
 use crate::theme;
 
 /// The names that a page's tags can use.
-pub(crate) const VARIABLES: &[&str] = &["cluster", "clusters", "data", "book", "page"];
+pub const VARIABLES: &[&str] = &["cluster", "clusters", "data", "book", "page"];
 
 /// The page that is being built.
 pub struct Context<'a> {
@@ -32,7 +32,8 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(
+    /// That of the page at `route`.
+    pub fn new(
         book: &'a Book,
         route: &'a Route,
         front_matter: &FrontMatter,
@@ -52,7 +53,7 @@ impl<'a> Context<'a> {
     }
 
     /// The value of one of [`VARIABLES`], or why it has none.
-    pub(crate) fn variable(&self, name: &str, front_matter: &FrontMatter) -> Result<Value, String> {
+    pub fn variable(&self, name: &str, front_matter: &FrontMatter) -> Result<Value, String> {
         let database = &self.book.database;
         let from_view = |key| database.view().get_from_path(key).cloned().unwrap_or_else(Value::none);
         let clusters = || from_view("clusters").into_map().unwrap_or_default();

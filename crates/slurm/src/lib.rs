@@ -38,6 +38,7 @@ pub mod published;
 mod question;
 mod size;
 mod submission;
+mod summary;
 mod text;
 mod tres;
 mod version;
@@ -53,7 +54,7 @@ pub use gap::{Gap, Hardware, Unknown};
 pub use gres::Gres;
 pub use hosts::HostList;
 pub use mend::mend;
-pub use option_table::{OptionName, Takes, option_forms};
+pub use option_table::{OptionName, Takes, long_options, option_forms};
 pub use options::{
     Array, Component, JobOption, Mode, Request, UNKNOWN, Word, is_dash, is_directive, is_foreign_directive,
 };
@@ -66,6 +67,7 @@ pub use plan::{
 pub use question::Question;
 pub use size::Size;
 pub use submission::{Submission, shell_word};
+pub use summary::{full_cost, summary};
 pub use text::{ParseError, plural};
 pub use tres::{BillingWeights, Tres};
 pub use version::Version;

@@ -119,6 +119,12 @@ pub fn option_forms(command: Command, cluster: &Cluster) -> impl Iterator<Item =
     all.map(|spec| (spec.spelling, spec.short, spec.takes))
 }
 
+/// The long options that a command has on this cluster, with their forms.
+pub fn long_options(command: Command, cluster: &Cluster) -> impl Iterator<Item = (&str, Takes)> {
+    let built_in = OPTIONS.iter().filter(move |spec| spec.is_for(command) && spec.is_in(cluster.version));
+    built_in.map(|spec| *spec as Spec<'_>).chain(site_options(cluster)).map(|spec| (spec.spelling, spec.takes))
+}
+
 /// The options that the cluster lists for its plug-ins.
 pub(crate) fn site_options(cluster: &Cluster) -> impl Iterator<Item = Spec<'_>> {
     cluster.site.options.iter().map(|extra| {

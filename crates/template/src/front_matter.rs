@@ -35,6 +35,12 @@ impl FrontMatter {
         (front_matter, body)
     }
 
+    /// Whether the two have the same text.
+    pub fn is_written_as(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|matter| matter.tree.as_ref().map(|tree| (&tree.span, tree.to_value())));
+        self.is_broken == other.is_broken && own == others
+    }
+
     /// A page without its front matter.
     pub(crate) fn body(page: &Arc<Source>) -> Span {
         Self::split_fenced(page, &mut Vec::new()).1

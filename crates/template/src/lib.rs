@@ -12,5 +12,6 @@ pub use front_matter::FrontMatter;
 pub use include::{IncludeRules, Includes, PluginOptions};
 pub use jinja::{Delimiters, MacroPage, Macros, as_markup};
 pub use tags::{
-    Environment, Expanded, Invocation, MAX_BRANCHES, clauses, expand, failed, filters, lexer, meter, scanner, sentence,
+    Environment, Expanded, Invocation, MAX_BRANCHES, clauses, expand, failed, filters, lexer, meter, printed, scanner,
+    sentence,
 };

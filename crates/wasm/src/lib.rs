@@ -5,7 +5,6 @@
 
 mod builder;
 mod checker;
-mod summary;
 
 use std::cell::RefCell;
 

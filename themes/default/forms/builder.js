@@ -227,7 +227,7 @@ function startBuilder(tool, form, ask) {
     picked: () => picked,
     onFilled(linked) {
       picked = linked.get("on") ?? "";
-      setField(form, "account", linked.get("account") ?? recall(accountKey(tool)));
+      setField(form, "account", linked.get("account") ?? (form.account.value || recall(accountKey(tool))));
       update();
     },
   });

@@ -58,9 +58,10 @@ function chooseTabs(inner) {
 function followLink(tool, form, { picked, onFilled }) {
   const named = () => new URLSearchParams(location.search).get("cluster");
   const isMine = () => (named() ?? tool.dataset.cluster) === tool.dataset.cluster;
-  const fill = () => {
+  /** @param {boolean} keepsTyped what the reader has typed while the module loaded, where the address says nothing */
+  const fill = (keepsTyped) => {
     const linked = new URLSearchParams(isMine() ? location.search : "");
-    for (const name of linkedFields(form)) setField(form, name, linked.get(name));
+    for (const name of linkedFields(form)) if (linked.has(name) || !keepsTyped) setField(form, name, linked.get(name));
     if (linked.has("cluster") && ["", `#${tool.id}`].includes(location.hash)) chooseTabs(tool);
     onFilled(linked);
     return ["cluster", ...linkedFields(form)].some((name) => linked.has(name));
@@ -69,9 +70,9 @@ function followLink(tool, form, { picked, onFilled }) {
   // After a reload or Back, the browser returns to where the reader was.
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const isLedHere = ["", `#${tool.id}`].includes(location.hash) && (visit?.type ?? "navigate") === "navigate";
-  if (fill() && isLedHere && tool.checkVisibility()) tool.scrollIntoView();
+  if (fill(true) && isLedHere && tool.checkVisibility()) tool.scrollIntoView();
 
-  addEventListener("popstate", () => isMine() && fill());
+  addEventListener("popstate", () => isMine() && fill(false));
   // The address follows the reader to another cluster's tab.
   let wasVisible = tool.checkVisibility();
   new ResizeObserver(() => {

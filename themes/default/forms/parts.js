@@ -70,6 +70,8 @@ function keepDraft(tool, editor) {
   const store = () => remember(key, editor.value, "sessionStorage");
   editor.value ||= recall(key, "sessionStorage");
   editor.addEventListener("input", store);
+  // The reader may have typed while the module loaded.
+  store();
   return store;
 }
 

@@ -8,6 +8,7 @@ pub mod report;
 use crate::rules::Rule;
 pub use crate::rules::Severity;
 use crate::source::Span;
+use crate::suggest;
 
 /// One problem, at one place. Boxed, so that it is cheap to return as an error.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,6 +31,8 @@ pub struct Details {
     pub related: Vec<(Span, String)>,
     /// A repair that is safe to apply unseen.
     pub fix: Option<Fix>,
+    /// A likely repair, which an editor may offer.
+    pub suggestion: Option<Fix>,
 }
 
 /// Text to put in place of a span.
@@ -69,12 +72,30 @@ impl Diagnostic {
     /// A finding with its rule's own severity.
     pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
         let (severity, message) = (rule.severity, message.into());
-        Self(Box::new(Details { rule, severity, span, message, help: None, related: Vec::new(), fix: None }))
+        let (help, related, fix, suggestion) = Default::default();
+        Self(Box::new(Details { rule, severity, span, message, help, related, fix, suggestion }))
     }
 
     /// Adds the way out, if there is one.
     pub fn help(mut self, help: impl Help) -> Self {
         self.help = help.text().or(self.help.take());
+        self
+    }
+
+    /// Helps with a name that is none of the `known` ones, by the closest of those or else by a list.
+    pub fn hint<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known = Vec::from_iter(known);
+        match suggest::closest(name, known.iter().copied()) {
+            Some(meant) => self.help(format!("did you mean `{meant}`?")).suggest(name, Some(meant)),
+            None => self.help(suggest::choices(&known)),
+        }
+    }
+
+    /// Suggests what was `meant` in place of what is `written`, if that stands just once at its place.
+    pub fn suggest(mut self, written: &str, meant: Option<impl Into<String>>) -> Self {
+        if self.span.text().matches(written).count() == 1 {
+            self.suggestion = meant.map(|meant| Fix { span: self.span.narrow_to(written), replacement: meant.into() });
+        }
         self
     }
 

@@ -7,11 +7,11 @@ mod paths;
 mod replace;
 mod scripts;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
 use rustix::fs::{Access, access};
 use unicode_normalization::UnicodeNormalization;
@@ -38,6 +38,8 @@ pub struct Files {
     root: PathBuf,
     /// What has been asked for, while [`Files::record`] runs.
     log: Option<Arc<Mutex<Requests>>>,
+    /// What an editor holds of some files, which counts in place of what is on the disk. Clones share it.
+    unsaved: Arc<RwLock<BTreeMap<String, Arc<Source>>>>,
 }
 
 /// The files and folders that some work asked for, whether or not they exist.
@@ -78,14 +80,27 @@ pub struct Listing {
 impl Files {
     /// Opens the folder, which must exist.
     pub fn new(root: &Path) -> io::Result<Self> {
-        Ok(Self { root: root.canonicalize()?, log: None })
+        Ok(Self { root: root.canonicalize()?, log: None, unsaved: Arc::default() })
     }
 
     /// Runs `work` on a handle that notes what is asked of it.
     pub fn record<T>(&self, work: impl FnOnce(Files) -> T) -> (T, Requests) {
         let log = Arc::default();
-        let result = work(Self { root: self.root.clone(), log: Some(Arc::clone(&log)) });
+        let result = work(Self { log: Some(Arc::clone(&log)), ..self.clone() });
         (result, log.lock().map(|requests| requests.clone()).unwrap_or_default())
+    }
+
+    /// Has a file read as this text, even if it does not exist; with `None`, as it is on the disk again.
+    pub fn set_unsaved(&self, path: &str, text: Option<String>) {
+        let Ok(mut unsaved) = self.unsaved.write() else { return };
+        match text {
+            Some(text) => unsaved.insert(path.to_owned(), Source::new(path, normalise(text))),
+            None => unsaved.remove(path),
+        };
+    }
+
+    fn unsaved(&self, path: &str) -> Option<Arc<Source>> {
+        self.unsaved.read().ok()?.get(path).cloned()
     }
 
     fn note(&self, add: impl FnOnce(&mut Requests) -> bool) {
@@ -102,7 +117,7 @@ impl Files {
     /// The real location of a file, provided that it lies inside the book.
     pub fn locate(&self, path: &str) -> Result<PathBuf, ReadError> {
         self.note(|requests| requests.files.insert(path.to_owned()));
-        self.real_path(path)
+        self.real_path(path).or_else(|error| self.unsaved(path).map(|_| self.root.join(path)).ok_or(error))
     }
 
     fn real_path(&self, path: &str) -> Result<PathBuf, ReadError> {
@@ -125,7 +140,8 @@ impl Files {
 
     /// Reads a text file. A byte-order mark is dropped and CRLF becomes LF, which moves no line or column.
     pub fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
-        read_text(&self.locate(path)?, path)
+        let full = self.locate(path)?;
+        self.unsaved(path).map_or_else(|| read_text(&full, path), Ok)
     }
 
     /// Reads a file whose text goes into a page. A key in Markdown was written there to be seen; in any other file it is real.
@@ -146,7 +162,9 @@ impl Files {
     /// Reads a file that [`Files::list`] gave, which is thereby known to lie inside the book.
     pub fn read_listed(&self, path: &str) -> Result<Arc<Source>, Diagnostic> {
         self.note(|requests| requests.files.insert(path.to_owned()));
-        read_text(&self.root.join(path), path).map_err(|error| error.diagnostic(path))
+        self.unsaved(path)
+            .map_or_else(|| read_text(&self.root.join(path), path), Ok)
+            .map_err(|error| error.diagnostic(path))
     }
 
     /// The paths of what shares a folder with `path`, in order, for suggestions.
@@ -162,6 +180,15 @@ impl Files {
     /// Lists the files under a folder, which may be absent. Hidden files and editors' backups are left out.
     pub fn list(&self, folder: &str) -> Listing {
         self.note(|requests| requests.folders.insert(folder.to_owned()));
+        let mut listing = self.list_saved(folder);
+        let is_listed = |path: &&String| is_below(path, folder) && !below(path, folder).split('/').any(is_ignored);
+        listing.paths.extend(self.unsaved.read().iter().flat_map(|unsaved| unsaved.keys()).filter(is_listed).cloned());
+        listing.paths.sort_unstable();
+        listing.paths.dedup();
+        listing
+    }
+
+    fn list_saved(&self, folder: &str) -> Listing {
         let mut listing = Listing::default();
         let start = self.root.join(folder);
         if let Err(error) = self.real_path(folder) {
@@ -205,7 +232,6 @@ impl Files {
                 _ => {}
             }
         }
-        listing.paths.sort_unstable();
         listing
     }
 }

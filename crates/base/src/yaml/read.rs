@@ -132,7 +132,9 @@ pub fn unknown_key(key: &str, entry: &Entry, known: &[&str]) -> Diagnostic {
         }
         _ => Some(format!("the keys here are `{}`", known().collect::<Vec<_>>().join("`, `"))),
     };
-    Diagnostic::new(&UNKNOWN_KEY, entry.key.clone(), format!("unknown key `{key}`")).help(help)
+    Diagnostic::new(&UNKNOWN_KEY, entry.key.clone(), format!("unknown key `{key}`"))
+        .help(help)
+        .suggest(key, suggest::closest(key, known()))
 }
 
 impl FromYaml for Node {

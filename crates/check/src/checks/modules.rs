@@ -94,7 +94,7 @@ impl<'a> Checker<'a> {
             Cause::UnknownName => {
                 let is_written = word.text.starts_with(name) && word.text.len() == word.span.len();
                 let meant = fault.meant(installed).filter(|meant| is_written && meant.eq_ignore_ascii_case(name));
-                let mut problem = problem(&UNKNOWN_NAME, None);
+                let mut problem = problem(&UNKNOWN_NAME, None).suggest(name, fault.meant(installed));
                 problem.fix = meant.and_then(|meant| code.fix(word.span.start..word.span.start + meant.len(), meant));
                 self.report(problem);
             }
@@ -145,7 +145,7 @@ impl<'a> Checker<'a> {
         let is_written = code.text()[range.clone()].ends_with(version);
         let meant = fault.meant(installed).filter(|meant| is_written && meant.eq_ignore_ascii_case(version));
         problem.fix = meant.and_then(|meant| code.fix(range.end - version.len()..range.end, meant));
-        problem
+        problem.suggest(version, fault.meant(installed))
     }
 }
 

@@ -159,8 +159,10 @@ impl<'a> Checker<'a> {
         let label =
             if finding.kind == FaultKind::IgnoredDirective { "the first command" } else { "together with this" };
         problem.related.extend(spans.map(|span| (span, label.to_owned())));
-        let safe = finding.fix.as_ref().filter(|fix| fix.safe);
-        problem.fix = safe.and_then(|fix| code.fix(fix.span.clone(), &fix.replacement));
+        if let Some(fix) = &finding.fix {
+            *if fix.safe { &mut problem.fix } else { &mut problem.suggestion } =
+                code.fix(fix.span.clone(), &fix.replacement);
+        }
         let site = &cluster.map_or(&*NO_CLUSTER, |cluster| &cluster.slurm).site;
         if self.in_page && matches!(finding.detail, Detail::UnknownLongOption { is_slip: false, .. }) {
             let advice = "if a plug-in adds it, list it under `site.options` in the cluster's file";

@@ -54,10 +54,11 @@ pub(super) fn figure(judged: &Judged, facts: &[Cow<Known>], passage: &Passage) -
         Some(span) => problem.related.push((span.clone(), "the database has it here".to_owned())),
         None => problem.message += ", by the GPU catalogue",
     }
+    let fix = passage.text.exact_span(quantity.range.clone()).map(|span| Fix { span, replacement: corrected });
     if judged.is_certain && *rule == TABLE {
-        problem.fix = passage.text.exact_span(quantity.range.clone()).map(|span| Fix { span, replacement: corrected });
+        problem.fix = fix;
     } else {
-        problem.severity = Severity::Warning;
+        (problem.severity, problem.suggestion) = (Severity::Warning, fix);
     }
     problem
 }

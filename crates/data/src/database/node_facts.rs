@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use base::diagnostic::Diagnostic;
 use base::rules::data::UNMATCHED;
-use base::suggest;
 use rustc_hash::FxHashMap;
 use slurm::HostList;
 
@@ -152,13 +151,11 @@ fn unmatched(
     let features: indexmap::IndexSet<&str> = groups.iter().flat_map(Group::features).map(String::as_str).collect();
     if let Some(feature) = items(&select.feature).iter().find(|feature| !features.contains(feature.as_str())) {
         let fault = report(&["select", "feature", feature], format!("no node has the feature `{feature}`"))?;
-        return Some(fault.help(suggest::hint(feature, features)));
+        return Some(fault.hint(feature, features));
     }
     let types: indexmap::IndexSet<&str> = groups.iter().flat_map(Group::gpu_types).collect();
     match select.gpu.as_deref().filter(|kind| !types.contains(kind)) {
-        Some(kind) => Some(
-            report(&["select", "gpu"], format!("no node has GPUs of type `{kind}`"))?.help(suggest::hint(kind, types)),
-        ),
+        Some(kind) => Some(report(&["select", "gpu"], format!("no node has GPUs of type `{kind}`"))?.hint(kind, types)),
         None => report(&["select"], "no node meets all of this".to_owned()),
     }
 }

@@ -2,7 +2,6 @@
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::rules::{self, Rule};
-use base::suggest;
 use base::yaml::{self, FromYaml, Node};
 
 /// Keys are a rule's code or `family/*`; `None` turns the rule off.
@@ -34,7 +33,7 @@ impl FromYaml for Levels {
                     entry.key.clone(),
                     format!("there is no rule `{key}`"),
                 );
-                diagnostics.push(problem.help(suggest::hint(key, rules::all().map(|rule| rule.code))));
+                diagnostics.push(problem.hint(key, rules::all().map(|rule| rule.code)));
             }
             let level = yaml::parsed(&entry.value, "`error`, `warning` or `off`", diagnostics, |text| match text {
                 "error" => Ok(Some(Severity::Error)),

@@ -37,14 +37,16 @@ pub fn anchor_links<'a>(
             return None;
         }
         let headings = target.headings.iter().map(|heading| heading.id.as_str());
-        let help = || {
-            let close = suggest::closest(&link.anchor, target.anchors.iter().map(String::as_str));
-            close.map(|close| format!("did you mean `#{close}`?")).or_else(|| suggest::hint(&link.anchor, headings))
-        };
-        broken += 1;
-        let help = (broken <= suggest::PER_PAGE).then(help).flatten();
         let message = format!("`{}` has no anchor `#{}`", link.page, link.anchor);
-        let mut problem = Diagnostic::new(&MISSING_ANCHOR, link.span.clone(), message).help(help);
+        let mut problem = Diagnostic::new(&MISSING_ANCHOR, link.span.clone(), message);
+        broken += 1;
+        if broken <= suggest::PER_PAGE {
+            let meant = suggest::closest(&link.anchor, target.anchors.iter().map(String::as_str));
+            let meant = meant.map(|meant| format!("#{meant}"));
+            let help = meant.as_ref().map(|meant| format!("did you mean `{meant}`?"));
+            let help = help.or_else(|| suggest::hint(&link.anchor, headings));
+            problem = problem.help(help).suggest(&format!("#{}", link.anchor), meant);
+        }
         if is_unsure {
             problem.severity = Severity::Warning;
         }

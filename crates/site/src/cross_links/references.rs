@@ -35,7 +35,18 @@ impl References {
         Self(owners)
     }
 
-    fn find<'r>(&self, reference: &'r Reference) -> Option<(usize, &'r str)> {
+    /// Whether no page has a reference.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether every id that a page refers to has been looked for.
+    pub fn covers(&self, page: &Page) -> bool {
+        page.references.iter().flat_map(|reference| &reference.ids).all(|id| self.0.contains_key(id))
+    }
+
+    /// The index of the page that a [covered](References::covers) reference leads to, and the id there.
+    pub fn find<'r>(&self, reference: &'r Reference) -> Option<(usize, &'r str)> {
         reference.ids.iter().find_map(|id| Some((self.0[id]?, id.as_str())))
     }
 

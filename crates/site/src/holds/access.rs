@@ -22,23 +22,29 @@ pub(super) struct Access<'a> {
 
 impl<'a> Access<'a> {
     pub(super) fn of(files: &Files, routes: &'a Routes) -> Self {
-        let mode = |path: &str| files.root().join(path).metadata().map_or(0, |file| file.mode());
+        // What an editor has yet to save has no mode, and is taken to be like the rest.
+        let mode = |path: &str| Some(files.root().join(path).metadata().ok()?.mode());
         let folders = routes.folders();
         // It takes the right to search a folder, not to list it, to read what it holds.
-        let passage: FxHashMap<&str, u32> = folders.par_iter().map(|folder| (*folder, mode(folder) << 2)).collect();
+        let passage: FxHashMap<&str, u32> =
+            folders.par_iter().filter_map(|folder| Some((*folder, mode(folder)? << 2))).collect();
         let readers_of = |source: &'a str| {
             let inner = files::folders_above(source).filter(|folder| *folder != routes.folder);
-            (source, inner.filter_map(|folder| passage.get(folder)).fold(mode(source) & READ, |all, own| all & own))
+            Some((
+                source,
+                inner.filter_map(|folder| passage.get(folder)).fold(mode(source)? & READ, |all, own| all & own),
+            ))
         };
         let readers: FxHashMap<&str, u32> =
-            routes.sources().collect::<Vec<_>>().into_par_iter().map(readers_of).collect();
-        let usual_readers = routes.pages.iter().fold(0, |all, page| all | readers[page.source.as_str()]);
+            routes.sources().collect::<Vec<_>>().into_par_iter().filter_map(readers_of).collect();
+        let usual_readers =
+            routes.pages.iter().filter_map(|page| readers.get(page.source.as_str())).fold(0, |all, own| all | own);
         let guarded = folders.into_par_iter().filter(|folder| has_access_rule(files, folder)).collect();
         Self { guarded, readers, usual_readers }
     }
 
     pub(super) fn is_private(&self, source: &str) -> bool {
-        self.usual_readers & !self.readers[source] != 0
+        self.readers.get(source).is_some_and(|own| self.usual_readers & !own != 0)
     }
 
     pub(super) fn has_rule_for(&self, source: &str) -> bool {

@@ -31,6 +31,8 @@ pub(super) fn ignored<'a>(files: &Files, routes: &'a Routes) -> FxHashSet<&'a st
     for entry in walk.flatten() {
         ignored.remove(entry.path().strip_prefix(root).ok().and_then(|path| path.to_str()).unwrap_or_default());
     }
+    // The walk cannot meet what an editor has yet to save.
+    ignored.retain(|path| root.join(path).exists());
     if !ignored.is_empty() {
         history::tracked_files(root).iter().for_each(|path| _ = ignored.remove(path.as_str()));
     }

@@ -53,5 +53,6 @@ pub fn missing_target(routes: &Routes, from: &str, path: &str, span: Span, is_im
         None => None,
     };
     let (rule, kind) = if is_image { (&MISSING_IMAGE, "image") } else { (&MISSING_PAGE, "page or file") };
-    Diagnostic::new(rule, span, format!("there is no {kind} `{path}`")).help(help)
+    let problem = Diagnostic::new(rule, span, format!("there is no {kind} `{path}`")).help(help);
+    problem.suggest(path, close.map(|close| routes::relative(from, close)).filter(|meant| !meant.contains(' ')))
 }

@@ -11,11 +11,12 @@ mod tags;
 use std::collections::BTreeMap;
 
 use base::diagnostic::{self, Diagnostic};
+use base::files::is_below;
 use rayon::prelude::*;
 
 use crate::routes::Target;
 use crate::theme::DIAGRAM;
-use crate::{Site, directive};
+use crate::{Site, directive, search};
 
 /// One file of the site. Its content is made only when it is asked for.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -60,6 +61,14 @@ impl Site {
             outputs.entry(path.clone()).or_insert(Output::Search);
         }
         outputs
+    }
+
+    /// The one of [`Site::outputs`] at this path. A page is found without listing the whole site or indexing it.
+    pub fn output(&self, path: &str) -> Option<Output> {
+        let content = self.routes.at_address(path).filter(|target| self.routes.get(*target).output() == path);
+        let generated = || self.listed_outputs.get_or_init(|| self.outputs_but_search()).get(path).copied();
+        let search = || (is_below(path, search::FOLDER) && self.search().contains_key(path)).then_some(Output::Search);
+        content.map(Output::Content).or_else(generated).or_else(search)
     }
 
     /// [`Site::outputs`] without the cost of building the search index.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use base::diagnostic::Diagnostic;
 use base::mapped::Mapped;
 use base::rules;
-use base::source::Source;
+use base::source::{Source, Span};
 use base::text::has;
 use check::example::Example;
 use check::fact::Passage;
@@ -59,6 +59,8 @@ pub struct Page {
     pub search: Option<PageText>,
     /// Its headings, in order.
     pub headings: Vec<Heading>,
+    /// Where each of those is written, unless it is built for readers.
+    pub heading_places: Vec<Span>,
     /// Every id that a link can point at.
     pub anchors: FxHashSet<String>,
     /// Its links to other files of the book.
@@ -194,6 +196,8 @@ impl Page {
             };
             let is_searched = book.config.theme.has_search() && !page.front_matter.hides_from_search();
             page.search = is_searched.then(|| PageText::of(&document, &page.front_matter));
+        } else {
+            page.heading_places = document.heading_places().collect();
         }
         separator.into_iter().for_each(|separator| news::mark_summary(&mut document, separator));
         if lists_tags {

@@ -13,7 +13,8 @@ pub(crate) const SCHEME: &str = "gresbook-reference:";
 pub struct Reference {
     /// The id as written, and as a heading of those words would have it.
     pub(crate) ids: [String; 2],
-    pub(crate) span: Span,
+    /// Where it is written.
+    pub span: Span,
 }
 
 /// The destination that stands in for a page's reference with this index.

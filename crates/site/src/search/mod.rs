@@ -20,8 +20,9 @@ pub use self::text::PageText;
 
 /// The folder of the site that holds the index.
 pub const FOLDER: &str = "gresbook/search";
-/// A shard ends with the term that takes it past this size.
-const SHARD_BYTES: usize = 9 * 1024;
+/// A shard has at least this size, and on average [`SHARD_SLACK_BYTES`] more.
+const LEAST_SHARD_BYTES: usize = 6 * 1024;
+const SHARD_SLACK_BYTES: usize = 2 * 1024;
 const PAGES_PER_FILE: usize = 8;
 /// One for each letter.
 const MOST_WORD_LISTS: usize = 26;
@@ -89,10 +90,14 @@ fn lengths(page: &Entry<'_>) -> String {
 fn shards(terms: &[(Box<str>, Vec<u8>)]) -> (Vec<&str>, Vec<Vec<u8>>) {
     let (mut starts, mut shards) = (Vec::new(), Vec::<Vec<u8>>::new());
     for (term, postings) in terms {
-        // A very common term starts a shard, so that those before it do not pay for it.
-        if postings.len() > SHARD_BYTES / 2 || shards.last().is_none_or(|shard| shard.len() > SHARD_BYTES) {
+        // The term itself decides where a shard may start, so that an edit does not shift all the later ones.
+        let may_start =
+            || (FxBuildHasher.hash_one(term) as u32 as usize) % SHARD_SLACK_BYTES < term.len() + postings.len();
+        // A very common term starts one, so that those before it do not pay for it.
+        let is_common = postings.len() > LEAST_SHARD_BYTES * 3 / 4;
+        if is_common || shards.last().is_none_or(|shard| shard.len() > LEAST_SHARD_BYTES && may_start()) {
             starts.push(&**term);
-            shards.push(Vec::with_capacity(SHARD_BYTES * 2));
+            shards.push(Vec::with_capacity(LEAST_SHARD_BYTES * 2));
         }
         let shard = shards.last_mut().expect("one was just added");
         [term.as_bytes(), b" ", postings, b"\n"].into_iter().for_each(|piece| shard.extend_from_slice(piece));

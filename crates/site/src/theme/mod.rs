@@ -14,7 +14,6 @@ use base::mapped::Mapped;
 use base::rules::config;
 use base::rules::template::{EVALUATION, SYNTAX, TOO_LARGE};
 use base::source::{Source, Span};
-use base::suggest;
 use include_dir::{Dir, include_dir};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -174,7 +173,7 @@ fn choose<'a>(paths: &'a [String], config: &'a Config, diagnostics: &mut Vec<Dia
             wanted.span.clone(),
             format!("there is no folder `{THEMES}/{name}`"),
         );
-        diagnostics.push(problem.help(suggest::hint(name, names)));
+        diagnostics.push(problem.hint(name, names));
     }
     name
 }

@@ -1,14 +1,15 @@
 //! The write phase. The new site is drafted in full, and only then takes the old one's place.
 
 mod draft;
+mod file;
 mod in_place;
 mod manifest;
 mod swap;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::io::ErrorKind::{CrossesDevices, NotFound, PermissionDenied, ResourceBusy};
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
 
 use anyhow::{Context, anyhow, bail};
 use base::diagnostic::Diagnostic;
@@ -17,6 +18,7 @@ use base::progress::Progress;
 use rayon::prelude::*;
 
 use self::draft::Draft;
+use self::file::Writer;
 use crate::Site;
 use crate::output::{Content, Output};
 use crate::routes::{OUTPUT, SOURCE_FOLDERS};
@@ -66,7 +68,7 @@ pub fn publish(site: &Site, folder: &Path) -> Result<Written, Error> {
         beside => (beside, true),
     };
     let draft = draft.with_context(|| cannot("write to"))?;
-    write_site(site, &draft.site())?;
+    write_site(site, &Writer::new(draft.site(), folder))?;
     if may_swap {
         match swap::replace(&draft, folder) {
             Err(error) if matches!(error.kind(), PermissionDenied | ResourceBusy | CrossesDevices) => {}
@@ -124,32 +126,30 @@ fn destination(site: &Site, folder: &Path) -> anyhow::Result<PathBuf> {
     }
 }
 
-fn write_site(site: &Site, folder: &Path) -> Result<(), Error> {
+fn write_site(site: &Site, writer: &Writer) -> Result<(), Error> {
     let first = site.outputs_but_search();
     // Part of indexing runs on one core, and writing fills the others meanwhile.
     std::thread::scope(|scope| {
         scope.spawn(|| site.search());
-        write_files(site, &first, folder)
+        write_files(site, &first, writer)
     })?;
-    let mut all = site.outputs();
-    let listed = manifest::of(all.keys()).and_then(|list| fs::write(folder.join(manifest::FILE), list));
-    listed.context("cannot write the site")?;
-    all.retain(|_, output| *output == Output::Search);
-    write_files(site, &all, folder)
+    let searched = site.search().keys().filter(|path| !first.contains_key(*path));
+    let last = BTreeMap::from_iter(searched.map(|path| (path.clone(), Output::Search)));
+    let listed = manifest::of(BTreeSet::from_iter(first.keys().chain(last.keys())).into_iter());
+    listed.and_then(|list| writer.write(manifest::FILE, &list)).context("cannot write the site")?;
+    write_files(site, &last, writer)
 }
 
-fn write_files(site: &Site, outputs: &BTreeMap<String, Output>, folder: &Path) -> Result<(), Error> {
+fn write_files(site: &Site, outputs: &BTreeMap<String, Output>, writer: &Writer) -> Result<(), Error> {
     let folders: BTreeSet<&str> = outputs.keys().map(|path| files::parent(path)).collect();
-    let make = |path: &&str| fs::create_dir_all(folder.join(path)).with_context(|| format!("cannot write `{path}`"));
-    folders.par_iter().try_for_each(make)?;
+    folders
+        .par_iter()
+        .try_for_each(|path| writer.make_folder(path).with_context(|| format!("cannot write `{path}`")))?;
     let progress = Progress::new("Writing files", outputs.len());
     outputs.par_iter().try_for_each(|(path, output)| {
         let written = match site.content(path, *output).map_err(Error::Layout)? {
-            Content::Bytes(bytes) => fs::write(folder.join(path), bytes),
-            // Not `fs::copy`, which would publish a private file's permissions.
-            Content::Copy(from) => fs::File::open(site.book.files.root().join(from))
-                .and_then(|mut from| io::copy(&mut from, &mut fs::File::create(folder.join(path))?))
-                .map(drop),
+            Content::Bytes(bytes) => writer.write(path, &bytes),
+            Content::Copy(from) => writer.copy(path, &site.book.files.root().join(from)),
         };
         Ok(progress.step(written).with_context(|| format!("cannot write `{path}`"))?)
     })

@@ -6,7 +6,6 @@ use base::diagnostic::Diagnostic;
 use base::mapped::{Mapped, line_around};
 use base::rules::template::{BAD_ARGUMENT, NOT_ALONE, UNKNOWN_ARGUMENT};
 use base::source::Span;
-use base::suggest;
 use markdown::{DIRECTIVE_MARKER, line_prefix};
 
 use super::expression::Rewriter;
@@ -63,7 +62,7 @@ pub(crate) fn arguments<'t, 'a>(
                 if !parameters().any(|known| key.is(known)) {
                     let message = format!("`{name}()` has no argument `{}`", key.text);
                     let problem = Diagnostic::new(&UNKNOWN_ARGUMENT, text.span(key.range.clone()), message);
-                    problems.push(problem.help(suggest::hint(key.text, parameters())));
+                    problems.push(problem.hint(key.text, parameters()));
                 }
                 arguments.push((key, value));
             }

@@ -131,15 +131,16 @@ fn missing(parent: &Value, key: &str, step: &Step, owner: Range<usize>, text: &M
     let range = step.word.clone().unwrap_or(step.range.clone());
     let key = if step.word.is_some() { &text.text()[range.clone()] } else { key };
     let keys = keys_of(parent);
+    let problem = Diagnostic::new(&UNKNOWN_VARIABLE, text.span(range), format!("`{owner}` has no `{key}`"));
     let help = match suggest::closest(key, keys.iter().copied()) {
         Some(close) if !close.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
             Some(format!("did you mean `{owner}[\"{close}\"]`?"))
         }
-        _ if parent.is_map() => suggest::hint(key, keys),
+        _ if parent.is_map() => return problem.hint(key, keys),
         _ if parent.is_array() => {
             Some(format!("it is a list of {}", base::text::count(parent.len().unwrap_or(0), "item")))
         }
         _ => Some("it is a plain value, with nothing inside".to_owned()),
     };
-    Diagnostic::new(&UNKNOWN_VARIABLE, text.span(range), format!("`{owner}` has no `{key}`")).help(help)
+    problem.help(help)
 }

@@ -128,3 +128,8 @@ pub(super) fn includes(text: &Mapped) -> Vec<(Range<usize>, Range<usize>)> {
     };
     find::tags(text, &mut Vec::new()).into_iter().filter_map(path).collect()
 }
+
+/// What a tag would print for a value, unless that is an error.
+pub fn printed(value: &tera::Value) -> Option<String> {
+    print::plain(value).ok()
+}

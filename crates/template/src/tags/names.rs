@@ -3,7 +3,6 @@
 use base::diagnostic::Diagnostic;
 use base::mapped::Mapped;
 use base::rules::template::UNKNOWN_DIRECTIVE;
-use base::suggest;
 
 use super::lexer::Token;
 
@@ -95,8 +94,7 @@ pub(super) fn require<'a>(
         return Ok(());
     }
     let message = format!("there is no {kind} `{}`", name.text);
-    Err(Diagnostic::new(&UNKNOWN_DIRECTIVE, text.span(name.range.clone()), message)
-        .help(suggest::hint(name.text, known)))
+    Err(Diagnostic::new(&UNKNOWN_DIRECTIVE, text.span(name.range.clone()), message).hint(name.text, known))
 }
 
 #[cfg(test)]

@@ -179,7 +179,9 @@ impl Run {
                     }
                     None => suggest::hint(name, known.iter().copied()),
                 };
-                let problem = unknown(format!("there is no variable `{name}`")).help(help);
+                let problem = unknown(format!("there is no variable `{name}`"))
+                    .help(help)
+                    .suggest(name, suggest::closest(name, known.iter().copied()));
                 if path.may_be_absent(0, name, &known) { Ok(Value::none()) } else { Err(problem) }
             }
         }

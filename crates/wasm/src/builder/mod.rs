@@ -12,13 +12,12 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 use slurm::published::Approval;
-use slurm::{Command, Submission};
+use slurm::{Command, Submission, full_cost, summary};
 
 use self::needs::{Edit, Form, Mistake, Needs};
 use self::snapshot::Live;
 use self::ways::{Refusal, Way};
 use crate::Facts;
-use crate::summary::{full_cost, summary};
 
 #[derive(Deserialize)]
 pub(crate) struct Question {

@@ -5,11 +5,10 @@ mod modules;
 
 use serde::{Deserialize, Serialize};
 use shell::syntax;
-use slurm::{Account, Fact, Finding, Mode, OptionName, Request, Span, Verdict};
+use slurm::{Account, Fact, Finding, Mode, OptionName, Request, Span, Verdict, full_cost, summary};
 
 use self::modules::Trouble;
 use crate::Facts;
-use crate::summary::{full_cost, summary};
 
 /// How many findings are shown, errors first.
 const MOST_PROBLEMS: usize = 50;

@@ -14,7 +14,6 @@ mod storage;
 mod wording;
 
 use base::diagnostic::Diagnostic;
-use base::suggest;
 use base::text::count;
 use data::{ClusterData, Group, node_count};
 use indexmap::IndexSet;
@@ -101,7 +100,7 @@ fn names<'a>(
             if call.value(argument).is_some_and(|value| value.is_array()) {
                 fault.span = fault.span.narrow_to(&format!("\"{name}\""));
             }
-            fault.help(suggest::hint(name, known.iter().copied()))
+            fault.hint(name, known.iter().copied())
         })
     };
     call.texts(argument)?.map(|given| given.iter().map(find).collect()).transpose()

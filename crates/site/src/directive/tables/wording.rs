@@ -1,7 +1,6 @@
 //! `headings` and `units`: a table in the author's own words, and with figures in the author's own units.
 
 use base::diagnostic::Diagnostic;
-use base::suggest;
 use indexmap::{IndexMap, IndexSet};
 use markdown::{Cell, Quantity};
 use slurm::{Duration, Size};
@@ -50,15 +49,16 @@ impl<'a> Wording<'a> {
             let help = format!("write it like `{argument}={{\"memory\": \"{example}\"}}`");
             let given = call.texts_by_name(argument).map_err(|fault| fault.help(help))?.unwrap_or_default();
             match given.iter().find(|(key, _)| !known.contains(key.as_str())) {
-                Some((key, _)) => Err(pointed(argument, key, format!("there is no {noun} `{key}`"))
-                    .help(suggest::hint(key, known.iter().copied()))),
+                Some((key, _)) => {
+                    Err(pointed(argument, key, format!("there is no {noun} `{key}`")).hint(key, known.iter().copied()))
+                }
                 None => Ok(given),
             }
         };
         let unit = |(key, name): (String, String)| match UNITS.iter().find(|(own, _)| *own == name) {
             Some(unit) => Ok((key, unit)),
             None => Err(pointed("units", &name, format!("there is no unit `{name}`"))
-                .help(suggest::hint(&name, UNITS.iter().map(|(own, _)| *own)))),
+                .hint(&name, UNITS.iter().map(|(own, _)| *own))),
         };
         let is_slurms = call.value("units").and_then(|value| value.as_str()) == Some("slurm");
         let units = if is_slurms { Vec::new() } else { by_key("units", "GiB")? };

@@ -1,5 +1,8 @@
 //! A whole book, built: its pages, their navigation, and every fault.
 
+mod revision;
+
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use base::diagnostic::{self, Diagnostic};
@@ -10,6 +13,7 @@ use rayon::prelude::*;
 use crate::book::Book;
 use crate::cross_links::{self, Feeds, References};
 use crate::navigation::Navigation;
+use crate::output::Output;
 use crate::page::Page;
 use crate::publication::{Audience, Publication};
 use crate::render::Purpose;
@@ -38,7 +42,13 @@ pub struct Site {
     pub diagnostics: Vec<Diagnostic>,
     /// Those of each page, with the faults of its links to other pages.
     page_faults: Vec<Vec<Diagnostic>>,
+    /// Those of no page.
+    general_faults: Vec<Diagnostic>,
+    /// Filled on the first [revision](Site::revise) that changes a page's anchors.
+    linkers: OnceLock<revision::Linkers>,
     search: OnceLock<search::Index>,
+    /// [`Site::outputs_but_search`], once a preview has asked for a file that is no page.
+    pub(crate) listed_outputs: OnceLock<BTreeMap<String, Output>>,
     /// For each entry of the navigation.
     pub(crate) entry_values: Arc<[EntryValues]>,
 }
@@ -96,38 +106,28 @@ impl Site {
         let faults = built.iter().flat_map(|page| &page.diagnostics);
         general.extend(faults.filter(|problem| *problem.rule == base::rules::markup::DRAFT).cloned());
 
-        let anchor_faults = |links| cross_links::anchor_links(links, &pages, &routes, book.conventions.kind);
-        general.extend(anchor_faults(&book.links.anchor_links));
+        general.extend(cross_links::anchor_links(&book.links.anchor_links, &pages, &routes, book.conventions.kind));
         let references = References::settle(&pages);
         let feeds = Feeds::gather(&book.conventions.news, &routes, &pages, &mut general);
-        let faults_of = |index: usize| -> Vec<Diagnostic> {
-            let page = &pages[index];
-            let found = page.diagnostics.iter().cloned().chain(anchor_faults(&page.anchor_links));
-            let found = found.chain(references.faults(page, &pages));
-            found.filter_map(|problem| book.config.apply_rules(&routes.pages[index].source, problem)).collect()
-        };
-        let all_faults = || (0..pages.len()).into_par_iter().map(faults_of).collect::<Vec<_>>();
-        let (navigation, page_faults) = match same_order {
-            Some(earlier) => {
-                (Arc::clone(&earlier.navigation), earlier.kept_faults(&pages, faults_of).unwrap_or_else(all_faults))
-            }
-            None => rayon::join(|| Arc::new(Navigation::build(&book, &routes, &pages)), all_faults),
-        };
-        let mut diagnostics = page_faults.concat();
-        general.extend(navigation.diagnostics.iter().cloned());
-        diagnostics.extend(
-            general.into_iter().filter_map(|problem| book.config.apply_rules(problem.span.clone().path(), problem)),
+        let faults_of = |index: usize| faults_of_page(index, &book, &routes, &pages, &references);
+        let (navigation, page_faults) = rayon::join(
+            || {
+                same_order.map_or_else(
+                    || Arc::new(Navigation::build(&book, &routes, &pages)),
+                    |earlier| Arc::clone(&earlier.navigation),
+                )
+            },
+            || (0..pages.len()).into_par_iter().map(faults_of).collect(),
         );
-        diagnostic::tidy(&mut diagnostics);
-        if book.database.clusters.is_empty() {
-            check::fold_site_options(&mut diagnostics);
-        }
+        general.extend(navigation.diagnostics.iter().cloned());
+        let at_own_level = |problem: Diagnostic| book.config.apply_rules(problem.span.clone().path(), problem);
+        let general_faults = general.into_iter().filter_map(at_own_level).collect();
         let entry_values = match same_order {
             Some(earlier) => Arc::clone(&earlier.entry_values),
             None => navigation.entries.iter().map(|_| EntryValues::default()).collect(),
         };
-        let search = OnceLock::new();
-        Self {
+        let (diagnostics, linkers, search, listed_outputs) = Default::default();
+        let mut site = Self {
             book,
             built,
             publication,
@@ -138,22 +138,22 @@ impl Site {
             feeds,
             diagnostics,
             page_faults,
+            general_faults,
+            linkers,
             search,
+            listed_outputs,
             entry_values,
-        }
+        };
+        site.gather_faults();
+        site
     }
 
-    /// The faults of `pages`, which take the place of its own, if a page that is the same must have the same faults.
-    fn kept_faults(
-        &self,
-        pages: &[Arc<Page>],
-        faults_of: impl Fn(usize) -> Vec<Diagnostic>,
-    ) -> Option<Vec<Vec<Diagnostic>>> {
-        let each = |(index, (new, old)): (usize, (&Arc<Page>, &Arc<Page>))| match Arc::ptr_eq(new, old) {
-            true => Some(self.page_faults[index].clone()),
-            false => cross_links::has_same_anchors(new, old).then(|| faults_of(index)),
-        };
-        pages.iter().zip(&self.pages).enumerate().map(each).collect()
+    fn gather_faults(&mut self) {
+        self.diagnostics = self.page_faults.iter().flatten().chain(&self.general_faults).cloned().collect();
+        diagnostic::tidy(&mut self.diagnostics);
+        if self.book.database.clusters.is_empty() {
+            check::fold_site_options(&mut self.diagnostics);
+        }
     }
 
     /// Whether a fault stops the site from being published.
@@ -195,4 +195,18 @@ impl Site {
             false => search::Index::new(),
         })
     }
+}
+
+/// A page's own faults and those of its links to other pages, at the severities that the book gives them.
+fn faults_of_page(
+    index: usize,
+    book: &Book,
+    routes: &Routes,
+    pages: &[Arc<Page>],
+    references: &References,
+) -> Vec<Diagnostic> {
+    let page = &pages[index];
+    let of_anchors = cross_links::anchor_links(&page.anchor_links, pages, routes, book.conventions.kind);
+    let found = page.diagnostics.iter().cloned().chain(of_anchors).chain(references.faults(page, pages));
+    found.filter_map(|problem| book.config.apply_rules(&routes.pages[index].source, problem)).collect()
 }

@@ -60,11 +60,11 @@ impl BookChange {
 }
 
 /// The page, if neither its own file nor one that it read has changed.
-pub(super) fn untouched<'s>(page: &'s Arc<Page>, route: &Route, changes: &Changes) -> Option<&'s Arc<Page>> {
+fn untouched<'s>(page: &'s Arc<Page>, route: &Route, changes: &Changes) -> Option<&'s Arc<Page>> {
     std::iter::once(&route.source).chain(&page.reads).all(|path| !changes.paths.contains(path)).then_some(page)
 }
 
-pub(super) fn page_at<'s>(site: &'s Site, route: &Route) -> Option<&'s Arc<Page>> {
+fn page_at<'s>(site: &'s Site, route: &Route) -> Option<&'s Arc<Page>> {
     match site.book.routes.at_source(&route.source)? {
         Target::Page(index) if site.book.routes.pages[index] == *route => Some(&site.built[index]),
         _ => None,

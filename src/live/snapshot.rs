@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use base::files::{self, Files, Requests, is_below};
 use rayon::prelude::*;
@@ -14,6 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Some file systems keep times to the second, so a file younger than this can change again and look the same.
 const SETTLING_SECONDS: i64 = 2;
+const CLOCK_TICK: Duration = Duration::from_millis(20);
 /// Larger files are known by their metadata alone.
 const MAX_HASHED_BYTES: u64 = 1 << 20;
 
@@ -135,6 +136,13 @@ impl Stamp {
         self.identity.changed.0 + SETTLING_SECONDS >= seconds
     }
 
+    /// The kernel's clock for files lags by a tick. A time with no fraction may come from a file system that keeps none.
+    fn has_changed_since(&self, moment: SystemTime) -> bool {
+        let (seconds, nanoseconds) = self.identity.changed;
+        let changed = UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanoseconds as u32);
+        if nanoseconds == 0 { self.is_younger_than(moment) } else { changed + CLOCK_TICK >= moment }
+    }
+
     fn hash_content(&self, path: &Path) -> Option<u64> {
         let is_small_file = self.identity.size <= MAX_HASHED_BYTES && path.is_file();
         is_small_file.then(|| FxBuildHasher.hash_one(fs::read(path).ok()))
@@ -196,6 +204,13 @@ impl Snapshot {
             self.files.extend(stamps);
             changes
         })
+    }
+
+    /// Whether any of its files may have come, gone or changed since a moment.
+    pub(super) fn has_change_since(&self, files: &Files, moment: SystemTime) -> bool {
+        let folders = self.tree.folders.iter().map(|(_, stamp)| *stamp).chain([Stamp::of(files.root())]);
+        let stamps = self.files.values().copied().filter(|stamp| stamp.is_some_and(|stamp| !stamp.is_folder));
+        stamps.chain(folders).flatten().any(|stamp| stamp.has_changed_since(moment))
     }
 
     fn insert(&mut self, path: String, stamp: Option<Stamp>) {

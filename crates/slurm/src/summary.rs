@@ -1,9 +1,9 @@
 //! What a job gets and what it costs, in words.
 
-use slurm::{Cluster, Duration, Job, plural};
+use crate::{Cluster, Duration, Job, plural};
 
 /// "2 GPUs, 32 CPUs and 250 GiB of memory on 1 node, for up to 4 hours".
-pub(crate) fn summary(job: &Job, cluster: &Cluster) -> String {
+pub fn summary(job: &Job, cluster: &Cluster) -> String {
     let mut parts = vec![if job.gpus() == 0 { "no GPU".into() } else { plural(job.gpus(), "GPU") }];
     parts.push(plural(job.cpus(), "CPU"));
     parts.extend(job.memory().map(|memory| format!("{memory} of memory")));
@@ -15,7 +15,7 @@ pub(crate) fn summary(job: &Job, cluster: &Cluster) -> String {
 }
 
 /// The charge for a job that runs to its time limit.
-pub(crate) fn full_cost(job: &Job, cluster: &Cluster) -> Option<String> {
+pub fn full_cost(job: &Job, cluster: &Cluster) -> Option<String> {
     charge(job, cluster, job.time?.minutes()? as f64 / 60.0)
 }
 
