@@ -101,7 +101,9 @@ def expected(jobs: list[Job]) -> dict[Key, tuple[int, int, int]]:
     for key, waits in pools.items():
         if len(waits) >= 20:
             waits.sort()
-            ninth = next(w for at, w in enumerate(waits, 1) if 10 * at >= 9 * len(waits))
+            ninth = next(
+                w for at, w in enumerate(waits, 1) if 10 * at >= 9 * len(waits)
+            )
             figures[key] = (len(waits), statistics.median_low(waits), ninth)
     return figures
 
@@ -109,7 +111,10 @@ def expected(jobs: list[Job]) -> dict[Key, tuple[int, int, int]]:
 def stated(snapshot: dict[str, Any]) -> dict[Key, tuple[int, int, int]]:
     """Return the same from a snapshot."""
     figures = {}
-    for partition, usage in [(None, snapshot["total"]), *snapshot["partitions"].items()]:
+    for partition, usage in [
+        (None, snapshot["total"]),
+        *snapshot["partitions"].items(),
+    ]:
         for gpu_type, pool in [(None, usage), *usage["gpu_types"].items()]:
             whole = [pool["waits"], *pool["waits"]["sizes"]] if "waits" in pool else []
             for waits in whole:
