@@ -44,7 +44,7 @@ pub fn run(usual_book: Option<PathBuf>) -> anyhow::Result<()> {
     let from_disk = events.clone();
     let mut workspace = Workspace::new(usual_book, move |root, look| from_disk.send(Event::Disk(root, look)).is_ok());
     std::thread::spawn(move || {
-        receiver.iter().map(Event::Message).chain([Event::Hangup]).try_for_each(|event| events.send(event))
+        receiver.iter().map(Event::Message).chain([Event::Hangup]).all(|event| events.send(event).is_ok())
     });
 
     let mut is_shut_down = false;

@@ -8,7 +8,6 @@ pub mod report;
 use crate::rules::Rule;
 pub use crate::rules::Severity;
 use crate::source::Span;
-use crate::suggest;
 
 /// One problem, at one place. Boxed, so that it is cheap to return as an error.
 #[derive(Debug, Clone, PartialEq)]
@@ -85,9 +84,9 @@ impl Diagnostic {
     /// Helps with a name that is none of the `known` ones, by the closest of those or else by a list.
     pub fn hint<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known = Vec::from_iter(known);
-        match suggest::closest(name, known.iter().copied()) {
+        match slurm::near::closest(name, known.iter().copied()) {
             Some(meant) => self.help(format!("did you mean `{meant}`?")).suggest(name, Some(meant)),
-            None => self.help(suggest::choices(&known)),
+            None => self.help(slurm::near::choices(&known)),
         }
     }
 
