@@ -3,7 +3,7 @@
 mod revision;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use base::diagnostic::{self, Diagnostic};
 use base::files;
@@ -47,6 +47,8 @@ pub struct Site {
     /// Filled on the first [revision](Site::revise) that changes a page's anchors.
     linkers: OnceLock<revision::Linkers>,
     search: OnceLock<search::Index>,
+    /// What the last index was made from. It outlasts an edit, as the index does not.
+    inversion: Arc<Mutex<search::Inversion>>,
     /// [`Site::outputs_but_search`], once a preview has asked for a file that is no page.
     pub(crate) listed_outputs: OnceLock<BTreeMap<String, Output>>,
     /// For each entry of the navigation.
@@ -141,6 +143,7 @@ impl Site {
             general_faults,
             linkers,
             search,
+            inversion: same_order.map(|earlier| Arc::clone(&earlier.inversion)).unwrap_or_default(),
             listed_outputs,
             entry_values,
         };
@@ -190,8 +193,9 @@ impl Site {
 
     /// The search index, built on first use. That use must not come from one of rayon's threads.
     pub fn search(&self) -> &search::Index {
+        let inversion = || self.inversion.lock().unwrap_or_else(PoisonError::into_inner);
         self.search.get_or_init(|| match self.book.config.theme.has_search() {
-            true => search::index(&self.searchable(), &self.book.config.search.groups()),
+            true => search::index(&self.searchable(), &self.book.config.search.groups(), &mut inversion()),
             false => search::Index::new(),
         })
     }

@@ -14,24 +14,30 @@ fn leading_bytes(term: &str) -> u64 {
     u64::from_be_bytes(std::array::from_fn(|at| term.as_bytes().get(at).copied().unwrap_or(0)))
 }
 
-/// Every term's [key](terms::key) in byte order, with its postings.
-pub(super) fn invert(pages: &[Entry<'_>], language: &Language) -> Vec<(Box<str>, Vec<u8>)> {
+/// A term's [key](terms::key), with its postings.
+pub(super) type Postings = (Box<str>, Vec<u8>);
+
+/// A page, with what the other pages decide for it.
+pub(super) struct Placed<'a> {
+    pub(super) page: &'a Entry<'a>,
+    pub(super) first_section: u32,
+    /// The words of the links to it.
+    pub(super) links: &'a [&'a str],
+}
+
+/// The terms of some pages, in byte order.
+pub(super) fn invert(pages: &[&Placed<'_>], language: &Language) -> Vec<Postings> {
     let share = pages.len().div_ceil(rayon::current_num_threads()).max(1);
-    let mut links = FxHashMap::<&str, Vec<&str>>::default();
-    for (url, words) in pages.iter().flat_map(|page| &page.links) {
-        links.entry(url.trim_end_matches('/')).or_default().push(words);
-    }
-    let index_share = |(number, own): (usize, &[Entry<'_>])| {
-        let earlier: usize = pages[..number * share].iter().map(|page| page.text.sections.len()).sum();
-        let mut indexer = Indexer::new(language, earlier as u32);
-        own.iter().for_each(|page| indexer.page(page, links.get(page.url.trim_end_matches('/')).map_or(&[], |it| it)));
+    let index_share = |own: &[&Placed<'_>]| {
+        let mut indexer = Indexer::new(language);
+        own.iter().for_each(|page| indexer.page(page));
         indexer.into_runs()
     };
-    let mut runs: Vec<_> = pages.par_chunks(share).enumerate().flat_map_iter(index_share).collect();
+    let mut runs: Vec<_> = pages.par_chunks(share).flat_map_iter(index_share).collect();
     // Stable, so that a term's runs stay in page order; each share is sorted already.
     runs.sort_by(|a, b| a.0.cmp(&b.0));
 
-    let mut merged: Vec<(Box<str>, Vec<u8>)> = Vec::with_capacity(runs.len());
+    let mut merged: Vec<Postings> = Vec::with_capacity(runs.len());
     let mut last = 0;
     for ((_, term), run) in runs {
         if merged.last().is_none_or(|(last, _)| *last != term) {
@@ -71,15 +77,16 @@ struct Indexer<'a> {
 }
 
 impl<'a> Indexer<'a> {
-    fn new(language: &'a Language, section: u32) -> Self {
+    fn new(language: &'a Language) -> Self {
         let groups = language.groups.iter().map(|_| Run::default()).collect();
         let (short, long) = Default::default();
-        Self { language, section, terms: Vec::new(), short, long, groups, read: Vec::new() }
+        Self { language, section: 0, terms: Vec::new(), short, long, groups, read: Vec::new() }
     }
 
-    fn page(&mut self, page: &Entry<'_>, links_to_it: &[&str]) {
+    fn page(&mut self, Placed { page, first_section, links }: &Placed<'_>) {
+        self.section = *first_section;
         self.heading(&page.title);
-        links_to_it.iter().for_each(|words| self.text(words, Field::Link));
+        links.iter().for_each(|words| self.text(words, Field::Link));
         self.text(&page.text.about, Field::About);
         for place in page.trail.iter().copied().chain(page.url.split(['/', '-', '_', '.'])) {
             self.text(place, Field::Place);

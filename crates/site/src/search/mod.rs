@@ -1,12 +1,14 @@
 //! The search index: static files, sharded so that a query fetches little. `docs/search.md` gives the format.
 
 mod indexer;
+mod inversion;
 mod language;
 mod postings;
 mod terms;
 mod text;
 mod thinning;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
@@ -14,6 +16,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde_json::json;
 
+pub use self::inversion::Inversion;
 use self::language::Language;
 pub(crate) use self::language::{LONGEST_PHRASE, words_of};
 pub use self::text::PageText;
@@ -48,13 +51,14 @@ pub struct Entry<'a> {
     pub text: &'a PageText,
 }
 
-/// Indexes these pages. `synonyms` are the book's own groups.
-pub fn index(pages: &[Entry<'_>], synonyms: &[Vec<&str>]) -> Index {
+/// Indexes these pages. `synonyms` are the book's own groups, and `inversion` is brought up to date.
+pub fn index(pages: &[Entry<'_>], synonyms: &[Vec<&str>], inversion: &mut Inversion) -> Index {
     let language = Language::with(synonyms);
-    let mut terms = indexer::invert(pages, &language);
+    inversion.update(pages, &language);
     let sections = pages.iter().enumerate().flat_map(|(number, page)| page.text.sections.iter().map(move |_| number));
     let page_of = Vec::from_iter(sections);
-    terms.par_iter_mut().for_each(|(_, postings)| thinning::thin(postings, &page_of));
+    let terms: Vec<_> =
+        inversion.terms.par_iter().map(|(term, postings)| (&**term, thinning::thin(postings, &page_of))).collect();
     let (starts, shards) = shards(&terms);
     let lines: Vec<String> = pages.par_iter().map(describe).collect();
 
@@ -87,7 +91,7 @@ fn lengths(page: &Entry<'_>) -> String {
 }
 
 /// The term that starts each shard, and the shards.
-fn shards(terms: &[(Box<str>, Vec<u8>)]) -> (Vec<&str>, Vec<Vec<u8>>) {
+fn shards<'a>(terms: &[(&'a str, Cow<[u8]>)]) -> (Vec<&'a str>, Vec<Vec<u8>>) {
     let (mut starts, mut shards) = (Vec::new(), Vec::<Vec<u8>>::new());
     for (term, postings) in terms {
         // The term itself decides where a shard may start, so that an edit does not shift all the later ones.
@@ -96,7 +100,7 @@ fn shards(terms: &[(Box<str>, Vec<u8>)]) -> (Vec<&str>, Vec<Vec<u8>>) {
         // A very common term starts one, so that those before it do not pay for it.
         let is_common = postings.len() > LEAST_SHARD_BYTES * 3 / 4;
         if is_common || shards.last().is_none_or(|shard| shard.len() > LEAST_SHARD_BYTES && may_start()) {
-            starts.push(&**term);
+            starts.push(*term);
             shards.push(Vec::with_capacity(LEAST_SHARD_BYTES * 2));
         }
         let shard = shards.last_mut().expect("one was just added");
@@ -106,7 +110,7 @@ fn shards(terms: &[(Box<str>, Vec<u8>)]) -> (Vec<&str>, Vec<Vec<u8>>) {
 }
 
 /// `count` lists of words by their first letters, then as many by their last. A slip leaves one end alone.
-fn word_lists(terms: &[(Box<str>, Vec<u8>)], count: usize) -> Vec<Vec<u8>> {
+fn word_lists(terms: &[(&str, Cow<[u8]>)], count: usize) -> Vec<Vec<u8>> {
     let mut lists = vec![Vec::new(); 2 * count];
     for (term, _) in terms {
         let length = term.chars().count();

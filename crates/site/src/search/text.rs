@@ -16,7 +16,7 @@ pub struct PageText {
     pub links: Vec<(String, String)>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Hash)]
 pub(super) struct Section {
     pub(super) id: String,
     pub(super) heading: String,
