@@ -125,9 +125,9 @@ impl<'a> Reader<'a> {
         let has_subject = layers.names_part(layers.all.len()) || (is_in_row && layers.has_own_subject());
         let is_of_queue = !layers.nearest(&[NameKind::Partition, NameKind::Qos]).0.is_empty();
         // A limit that is for no partition may be that of a course, a licence or an application.
-        let label = &claim.label;
+        let (label, names_part) = (&claim.label, layers.names_part(layers.own));
         let stands_alone = match is_in_row {
-            true => claim.force == Force::Plain && !layers.has_own_subject(),
+            true => claim.force == Force::Plain && (!layers.has_own_subject() || (label.per.is_some() && !names_part)),
             false => label.measure().is_of_jobs() || label.per.is_some() || has_subject,
         };
         let is_stray = label.is_limit() && !label.measure().is_of_storage() && !is_of_queue && !stands_alone;
@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
             && !layers.names_part(layers.all.len() - setting.titles.len().saturating_sub(1))
             && label.roles.is_empty())
             || (is_pasted && (claim.force != Force::Plain || !layers.has_own_subject()));
-        let is_example = setting.is_example && !layers.names_part(layers.own) && claim.force != Force::General;
+        let is_example = setting.is_example && !names_part && claim.force != Force::General;
         let is_certain =
             claim.force == Force::Plain && has_subject && (cluster.is_some() || best == 0) && !setting.is_example;
         let force = match claim.force {

@@ -87,7 +87,7 @@ meanings! {
         Per = "per", Each = "each", All = "all", Running = "running", Submitted = "submitted", Usable = "usable",
         Has = "has", With = "with", Exists = "exists", Of = "of", After = "after", Suppose = "suppose", On = "on", Adverb = "adverb", Is = "is", They = "they", Not = "not", Yes = "yes", Over = "over", To = "to", And = "and",
         Article = "article", Link = "link", Maker = "maker", About = "about", Request = "request", Example = "example",
-        Past = "past", Elsewhere = "elsewhere",
+        Past = "past", Date = "date", Elsewhere = "elsewhere",
     }
 }
 

@@ -52,7 +52,8 @@ large_node: [high memory node, large memory node, big memory node, huge memory n
 cpu: [cpu]
 core: [core, cpu core, physical core, compute core, processor core]
 socket: [socket, processor, cpu socket]
-thread: [thread, hyperthread, hardware thread, logical core]
+thread: [thread, hyperthread, hardware thread, logical core, logical cpu, virtual core, virtual cpu, vcpu, hyperthreaded core,
+  hyperthreaded cpu]
 gpu: [gpu, tensor core gpu, gpu card, accelerator, graphics card, gpu device]
 cuda_cores: [cuda core, gpu core, stream processor]
 tensor_cores: [tensor core]
@@ -64,7 +65,8 @@ space: [space, storage, capacity, disk, disk space, size, volume, data]
 quota: [quota, disk quota, storage quota]
 files: [file, inode, file count, file quota, file count quota, inode quota, file limit]
 purge: [purge, purged, purging, deleted, deletion, removed, cleaned, cleaning, cleanup, auto-cleanup, cleared, wiped, erased,
-  retention, retained, expire, expiration, expiry, autocleaning, not been accessed, auto deletion, not been used, not used, disappear, not accessed, not been modified, not modified]
+  retention, retained, expire, expiration, expiry, autocleaning, not been accessed, auto deletion, not been used, not used, disappear, not accessed, not been modified, not modified,
+  were not accessed, were not modified, was not accessed, was not modified]
 backup: [backup, backed, backed up]
 filesystem: [file system, directory, directories, folder, area, fileset, path, location]
 time: [time, duration]
@@ -133,8 +135,8 @@ example: [example, examples, sample, in this case, of the job, the job s, this w
   following script, this command, recommend, recommended, suggest, typically, benchmark, benchmarks, benchmarking, speedup,
   efficiency, scaling, take, takes, exercise, tutorial]
 past: [as of, we found, measured, observed, renamed, was, were, had, previously, formerly, used to, no longer, retired, decommissioned, deprecated, will be increased, increased, reduced,
-  upgraded, added, news, blog, changelog, release notes, history, announcement, announcements, what s new, newsletter, archived,
-  january, february, march, april, june, july, august, september, october, november, december]
+  upgraded, added, news, blog, changelog, release notes, history, announcement, announcements, what s new, newsletter, archived]
+date: [january, february, march, april, june, july, august, september, october, november, december]
 # The figures are those of something that the database does not describe
 elsewhere: [cloud, virtual machine, vm, vms, laptop, workstation, tape, object storage, bucket, email, gitlab,
   runner, slice, slices, gpu slice, gpu slices, mig, login node, login nodes, test system]
@@ -154,6 +156,11 @@ fields:
   MaxTime: maximum time
   MaxWall: maximum time
   MaxJobsPU: maximum running jobs per user
+  MaxJobPU: maximum running jobs per user
+  MaxTRES: maximum per job
+  MaxTRESPJ: maximum per job
+  MaxTRESPU: maximum per user
+  MaxTRESPA: maximum per account
   MaxJobsPA: maximum running jobs per account
   MaxSubmitPU: maximum submitted jobs per user
   MaxSubmitPA: maximum submitted jobs per account

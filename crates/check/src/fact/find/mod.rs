@@ -147,10 +147,9 @@ impl Walk<'_> {
         self.tabs.push(titles.iter().rev().map(stranger).collect());
     }
 
-    /// Only the tables of raw HTML are read.
     fn html(&mut self, item: &Item<'_>, markup: &Mapped) {
         if self.table.is_none() && !markup.text().contains("<table") {
-            return;
+            return self.html_paragraphs(markup);
         }
         for (piece, range) in html::pieces(markup.text()) {
             match &piece {
@@ -168,6 +167,21 @@ impl Walk<'_> {
                     self.with_table(|table| table.start_cell(span("colspan"), span("rowspan")));
                 }
                 _ => self.with_table(|table| push_piece(&mut table.text, &piece, markup, range)),
+            }
+        }
+    }
+
+    fn html_paragraphs(&mut self, markup: &Mapped) {
+        let mut open = None;
+        for (piece, range) in html::pieces(markup.text()) {
+            match &piece {
+                Piece::Start(name, _) if name == "p" => open = Some(Mapped::empty(markup.span(range))),
+                Piece::End(name) if name == "p" => {
+                    if let Some(text) = open.take().filter(|text| sieve::has_digit(text.text())) {
+                        self.keep(text, Shape::Paragraph, None, &Marks::default());
+                    }
+                }
+                _ => open.iter_mut().for_each(|text| push_piece(text, &piece, markup, range.clone())),
             }
         }
     }

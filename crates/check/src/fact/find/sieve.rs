@@ -28,7 +28,7 @@ pub(super) fn may_claim(items: &[Item<'_>], lexicon: &Lexicon) -> bool {
     })
 }
 
-fn has_digit(text: &str) -> bool {
+pub(super) fn has_digit(text: &str) -> bool {
     // With no early way out, this compiles to vector instructions.
     text.bytes().fold(false, |found, byte| found | byte.is_ascii_digit())
 }

@@ -19,7 +19,7 @@ impl Reading<'_, '_> {
             _ if self.is_hedged(label.measure()) || (!self.is_cell && subject::names_stranger(clause)) => {
                 Force::Mentioned
             }
-            true if self.is_general(label) => Force::General,
+            true if self.is_general(label, clause) => Force::General,
             _ if is_example() => Force::Mentioned,
             true => Force::Stated,
             false if self.is_listed(label) => Force::Listed,
@@ -59,7 +59,8 @@ impl Reading<'_, '_> {
     }
 
     fn is_hedged(&self, measure: Measure) -> bool {
-        let last = self.before.iter().rev().find(|token| !token.is(Cue::Article));
+        // An article ends a hedge: "over the 50 GB limit" gives the limit.
+        let last = self.before.last();
         let is_denied = || self.before.iter().rev().take(5).any(|token| token.is(Cue::Not));
         let is_open = self.tokens.get(self.figure.unit_end).is_some_and(|next| {
             (next.kind == Kind::Sign('+') && next.at == self.figure.quantity.range.end) || next.is(Cue::About)
@@ -129,22 +130,30 @@ impl Reading<'_, '_> {
         }
     }
 
-    /// "Each node has 4 GPUs", "there are 4 GPUs per node", "all 4 GPUs on a node"
-    fn is_general(&self, label: &Label) -> bool {
+    /// "Each node has 4 GPUs", "there are 4 GPUs per node", "all 4 GPUs on a node", "the 50 GB quota of `/home`"
+    fn is_general(&self, label: &Label, clause: &[Token]) -> bool {
+        if self.is_cell {
+            return false;
+        }
+        if label.measure().is_of_storage() {
+            let is_rule = self.has(Thing::Quota) || !label.roles.is_empty();
+            return is_rule && clause.iter().any(|token| token.names(NameKind::Filesystem));
+        }
         let is_of_each =
             self.figure.wording.per == Some(Per::Node) || self.before.iter().any(|token| token.is(Cue::Each));
+        let is_of_named = self.governor == Governor::Has(Per::Node)
+            && !subject::mentions(self.before, None).is_empty()
+            && !self.before.iter().any(|token| token.is(Cue::Suppose) || token.is(Cue::Request));
         let is_owned = matches!(self.governor, Governor::Has(Per::Node | Per::All) | Governor::Exists);
-        !self.is_cell
-            && !label.is_limit()
+        !label.is_limit()
             && label.per == Some(Per::Node)
-            && ((is_owned && is_of_each && !self.before.iter().any(|token| token.is(Cue::With)))
+            && ((is_owned && (is_of_each || is_of_named) && !self.before.iter().any(|token| token.is(Cue::With)))
                 || self.describes_node())
     }
 
-    /// "`/home` (2 GB)", "250 GB of space"
+    /// "`/home` (2 GB)", "`/home`: 2 GB", "250 GB of space"
     fn is_beside_filesystem(&self) -> bool {
-        let is_labelled =
-            matches!(self.before, [.., name, open] if name.names(NameKind::Filesystem) && open.kind == Kind::Sign('('));
+        let is_labelled = matches!(self.before, [.., name, open] if name.names(NameKind::Filesystem) && matches!(open.kind, Kind::Sign('(' | ':')));
         is_labelled
             || (self.figure.wording.things == [Thing::Space]
                 && self.has(Thing::User)
@@ -199,9 +208,10 @@ impl Reading<'_, '_> {
             );
             pair[1].thing().is_some_and(Thing::is_node) && is_adjective && !pair[0].names(NameKind::Cluster)
         };
+        let is_restricted = |pair: &[Token]| pair[0].thing().is_some_and(Thing::is_node) && pair[1].is(Cue::With);
         self.tokens[0].is(Cue::They)
-            || (self.frame.is_list && self.frame.holder.is_none())
-            || self.before.iter().any(|token| token.is(Cue::With))
+            || (self.frame.is_list && self.frame.holder.is_none() && self.is_terse())
+            || self.before.windows(2).any(is_restricted)
             || self.tokens.windows(2).any(is_qualified)
     }
 }

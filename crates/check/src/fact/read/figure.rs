@@ -86,6 +86,13 @@ impl Figure {
                     has_maker = true;
                 }
                 Kind::Word if noun.is_some() && token.text.starts_with(char::is_lowercase) => break,
+                // The `data` of "data analysis nodes" is part of the group's name.
+                Kind::Word
+                    if token.names(NameKind::Group)
+                        && tokens.get(at).is_some_and(|next| next.thing() == Some(Thing::Node)) =>
+                {
+                    adjectives.has_unknown_words &= at > self.unit_end + 2 || tokens[at - 2].thing().is_none()
+                }
                 Kind::Word | Kind::Thing(_) | Kind::Hosts => {
                     adjectives.has_unknown_words |= token.names.is_empty() && !has_maker
                 }
@@ -156,8 +163,11 @@ impl Figure {
     /// Whether a singular after a larger number only describes what follows: "five node types", "2 GPU testing nodes".
     fn is_adjective(&self, noun: &Token, next: Option<&Token>) -> bool {
         let is_countable = matches!(noun.thing(), Some(Thing::Gpu | Thing::Cpu | Thing::Node));
-        let goes_on = next
-            .is_some_and(|next| matches!(next.kind, Kind::Word | Kind::Sign('-') | Kind::Cue(Cue::Kind | Cue::Adverb)));
+        let is_quoted = noun.is_marked && next.and_then(Token::thing).is_some_and(Thing::is_node);
+        let goes_on = is_quoted
+            || next.is_some_and(|next| {
+                matches!(next.kind, Kind::Word | Kind::Sign('-') | Kind::Cue(Cue::Kind | Cue::Adverb))
+            });
         is_countable && goes_on && self.dimension().is_none() && self.quantity.number > 1.0 && !noun.text.ends_with('s')
     }
 
@@ -204,6 +214,8 @@ impl Figure {
                     self.wording.things.push(thing)
                 }
                 Kind::Thing(thing) if thing.is_node() => self.is_on_node = !token.text.ends_with('s'),
+                // "128 cores can be used per user"
+                Kind::Cue(Cue::Request) if tokens[at - 2].is(Cue::Is) => {}
                 Kind::Cue(Cue::And)
                     if tokens.get(at).is_some_and(|next| next.is(Cue::Running) || next.is(Cue::Submitted)) => {}
                 Kind::Cue(

@@ -51,6 +51,9 @@ pub(super) fn governor(before: &[Token], they: Option<Per>) -> Governor {
             Kind::Cue(Cue::Of) if before[..at].last().is_some_and(|last| last.thing() == Some(Thing::Other)) => {
                 return Governor::Unknown;
             }
+            Kind::Sign('(') if ends_in_kind_of_node(&before[..at]) && is_open(&before[at..]) => {
+                Governor::Has(Per::Node)
+            }
             Kind::Word if token.is_option() => Governor::Request,
             _ if unknown > MOST_ADJECTIVES => Governor::Unknown,
             kind => {
@@ -75,12 +78,26 @@ pub(super) fn governor(before: &[Token], they: Option<Per>) -> Governor {
     inner.unwrap_or(Governor::Start)
 }
 
+/// "`bigmem` nodes" or "GPU nodes", which a bracket then describes. After "4 GPU nodes" it may give their sum.
+fn ends_in_kind_of_node(words: &[Token]) -> bool {
+    let [.., adjective, noun] = words else { return false };
+    let is_kind = match noun.thing() {
+        Some(Thing::Node) => adjective.names(NameKind::Group) || adjective.names(NameKind::Partition),
+        thing => thing.is_some_and(Thing::is_node),
+    };
+    is_kind && !words.iter().rev().take(3).any(Token::is_figure)
+}
+
+fn is_open(bracket: &[Token]) -> bool {
+    bracket.iter().all(|token| token.kind != Kind::Sign(')'))
+}
+
 /// The thing that these words end with, as the subject of a verb.
 fn holder(words: &[Token], they: Option<Per>) -> Option<Per> {
     let is_between = |token: &&Token| {
         matches!(
             token.kind,
-            Kind::Cue(Cue::Each | Cue::All | Cue::They | Cue::Is | Cue::Adverb) | Kind::Sign(',' | ')')
+            Kind::Cue(Cue::Each | Cue::All | Cue::They | Cue::Is | Cue::Adverb) | Kind::Sign(',' | '(' | ')')
         )
     };
     let phrase = Vec::from_iter(words.iter().rev().skip_while(is_between).take(LONGEST_SUBJECT).take_while(|token| {

@@ -43,7 +43,7 @@ pub(super) struct Claim<'a> {
     pub(super) near: Mentions<'a>,
     /// Whether it counts only some of the subject's nodes, as "8 large nodes" does.
     pub(super) is_of_part: bool,
-    /// Whether it is said of all the nodes.
+    /// Whether it is said of all the nodes, or of each partition that it names.
     pub(super) is_of_all: bool,
     /// Whether its sentence starts with files, and gives no place for them.
     pub(super) is_of_files: bool,

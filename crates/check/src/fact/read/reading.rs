@@ -63,13 +63,18 @@ impl<'t, 'a> Reading<'t, 'a> {
             (label.roles, label.per) = (vec![Role::Maximum], label.per.filter(|per| *per != Per::All));
         }
         let clause = self.clause();
+        let near = subject::mentions(clause, None);
+        // "The limit in `mpi` and `scavenge` is one day" says so of each.
+        let is_of_each_queue = measure == Measure::Time
+            && !self.is_cell
+            && near.iter().filter(|mention| mention.is(NameKind::Partition)).count() > 1
+            && self.tokens.iter().filter(|token| token.is_figure()).count() == 1;
         Some(Claim {
             force: self.force(&label, &wording, clause),
-            near: subject::mentions(clause, None),
+            near,
             is_of_part: self.is_of_part(measure),
-            is_of_all: self.tokens[0].is(Cue::All)
-                && self.governor == Governor::Has(Per::Node)
-                && label.roles.is_empty(),
+            is_of_all: is_of_each_queue
+                || (self.tokens[0].is(Cue::All) && self.governor == Governor::Has(Per::Node) && label.roles.is_empty()),
             is_of_files: self.before.iter().take(4).any(|token| token.thing() == Some(Thing::Files))
                 && !self.has(Thing::Filesystem),
             quantity: self.figure.quantity,
@@ -151,6 +156,10 @@ impl<'t, 'a> Reading<'t, 'a> {
             wording.per = wording.per.or(outer.per.filter(|per| *per != Per::All || wording.roles.is_empty()));
             wording.is_usable |= outer.is_usable;
         }
+        // A socket's total is not its node's.
+        if wording.holder == Some(Per::Socket) && wording.per == Some(Per::All) {
+            wording.per = Some(Per::Socket);
+        }
         match dimension {
             // A size with no noun is a node's memory or a GPU's, and anyone else's is space for files.
             Some(Dimension::Size)
@@ -169,16 +178,26 @@ impl<'t, 'a> Reading<'t, 'a> {
         wording
     }
 
-    /// `19.5 TF` under "Tensor cores", `41-240` under "Cores", a CPU's own HBM, or "a grace period of two weeks".
+    /// `19.5 TF` under "Tensor cores", `41-240` under "Cores", a CPU's own HBM, the memory of all nodes together,
+    /// a factor of "5 GB/CPU × 4 CPUs", or "a grace period of two weeks".
     fn is_of_something_else(&self, label: &Label) -> bool {
         let (figure, measure) = (&self.figure, label.measure());
         let is_bare = figure.dimension().is_none() && figure.wording.things.is_empty();
         let is_upper_end = matches!(self.before, [.., lower, sign] if lower.is_figure() && is_range_sign(sign));
         let is_count = figure.dimension().is_none() && !measure.is_version();
+        let is_summed = || {
+            self.before
+                .iter()
+                .skip_while(|token| !token.thing().is_some_and(Thing::is_node))
+                .any(|token| token.is(Cue::Total))
+                && self.governor != Governor::Has(Per::Node)
+        };
         (is_count && (figure.quantity.number.fract() > 0.0 || (figure.quantity.number == 0.0 && !label.is_limit())))
             || (is_bare && self.after().is_some_and(Token::is_proper_name))
             || (is_bare && is_upper_end && label.roles.is_empty() && measure == Measure::Cpus && label.per.is_none())
             || (measure == Measure::GpuMemory && self.governor == Governor::Has(Per::Socket))
+            || (measure == Measure::Memory && label.per.is_none() && is_summed())
+            || matches!(self.before, [.., per, _, times] if per.kind == Kind::Sign('/') && times.kind == Kind::Sign('×'))
             || (figure.wording.things.is_empty()
                 && matches!(self.before, [.., thing, of] if thing.thing() == Some(Thing::Other) && of.is(Cue::Of)))
     }
@@ -187,7 +206,29 @@ impl<'t, 'a> Reading<'t, 'a> {
     fn is_age(&self) -> bool {
         let is_since = |token: &Token| token.is(Cue::After) || token.is(Cue::Over);
         let says_since = self.before.last().is_some_and(is_since) || self.after().is_some_and(is_since);
-        self.has(Thing::Purge) || (says_since && (self.has(Thing::Files) || self.frame.things.contains(&Thing::Purge)))
+        // The only time that a file system limits is how long it keeps files.
+        let is_of_storage = |token: &Token| {
+            !matches!(
+                token.thing(),
+                Some(
+                    Thing::Job
+                        | Thing::Walltime
+                        | Thing::Partition
+                        | Thing::Queue
+                        | Thing::Qos
+                        | Thing::Backup
+                        | Thing::Other
+                )
+            )
+        };
+        let is_lifetime = || {
+            self.before.iter().any(|token| token.names(NameKind::Filesystem))
+                && governor::roles(self.before).roles == [Role::Maximum]
+                && self.tokens.iter().all(is_of_storage)
+        };
+        self.has(Thing::Purge)
+            || (says_since && (self.has(Thing::Files) || self.frame.things.contains(&Thing::Purge)))
+            || is_lifetime()
     }
 
     /// `A100 80GB`, `V100 (32 GB)` and `A100 (4)`
@@ -212,7 +253,10 @@ impl<'t, 'a> Reading<'t, 'a> {
             return things().filter(|thing| !matches!(thing, Thing::Gpu | Thing::Filesystem)).collect();
         }
         let is_value = since_figure.last().is_some_and(|last| {
-            matches!(last.kind, Kind::Cue(Cue::Is | Cue::To | Cue::Maximum | Cue::Of | Cue::Over) | Kind::Sign('('))
+            matches!(
+                last.kind,
+                Kind::Cue(Cue::Is | Cue::To | Cue::Maximum | Cue::Of | Cue::Over) | Kind::Sign('(' | '=')
+            )
         });
         let ends_phrase = self.after().is_none_or(|next| {
             matches!(next.kind, Kind::Sign(_) | Kind::Cue(Cue::Per | Cue::Link | Cue::On | Cue::And))
@@ -220,6 +264,7 @@ impl<'t, 'a> Reading<'t, 'a> {
         let counted = since_figure.windows(2).rev().find_map(|pair| match pair {
             [count, thing] if count.is(Cue::Count) || count.is(Cue::Maximum) => thing.thing(),
             [thing, limit] if limit.is(Cue::Maximum) => thing.thing(),
+            [thing, equals] if equals.kind == Kind::Sign('=') && self.is_cell => thing.thing(),
             _ => None,
         });
         let version = since_figure
@@ -262,7 +307,8 @@ impl<'t, 'a> Reading<'t, 'a> {
                     self.figure.wording.per == Some(Per::Node)
                         && self.tokens[self.figure.end..].iter().take(2).any(|next| next.is(Cue::Each))
                 }
-                [.., all] => self.figure.is_on_node && (all.is(Cue::All) || all.is(Cue::Exists)),
+                [.., all] if all.is(Cue::All) => self.figure.is_on_node || self.figure.wording.per == Some(Per::Node),
+                [.., exists] => self.figure.is_on_node && exists.is(Cue::Exists),
                 [] => false,
             }
     }
@@ -297,14 +343,18 @@ impl<'t, 'a> Reading<'t, 'a> {
         Some(())
     }
 
-    /// The figure's own clause. A comma or an "and" ends it only between two figures.
+    /// The figure's own clause. A comma, an "and" or a bracket ends it only between two figures.
     fn clause(&self) -> &'t [Token<'a>] {
         let is_break = |at: &usize| matches!(self.tokens[*at].kind, Kind::Sign(',' | ';') | Kind::Cue(Cue::And));
         let is_figure = |at: &usize| self.tokens[*at].is_figure();
+        let opens_remark = |range: std::ops::Range<usize>| {
+            self.tokens[range.start].kind == Kind::Sign('(')
+                && self.tokens[range].iter().all(|token| token.kind != Kind::Sign(')'))
+        };
         let start = (0..self.at).rev().find(is_figure).and_then(|earlier| (earlier..self.at).find(is_break));
         let end = (self.figure.end..self.tokens.len())
             .find(is_figure)
-            .and_then(|later| (self.figure.end..later).find(is_break));
+            .and_then(|later| (self.figure.end..later).find(|at| is_break(at) || opens_remark(*at..later)));
         &self.tokens[start.map_or(0, |at| at + 1)..end.unwrap_or(self.tokens.len())]
     }
 }

@@ -74,7 +74,7 @@ pub(super) fn is_dated(tokens: &[Token]) -> bool {
                 && Figure::at(tokens, at).is_some_and(|year| year.quantity.unit.is_none() && year.end != at + 2)
         }
         Kind::Version => token.text.rsplit('.').next().is_some_and(is_year),
-        kind => kind == Kind::Cue(Cue::Past),
+        kind => matches!(kind, Kind::Cue(Cue::Past | Cue::Date)),
     })
 }
 

@@ -30,12 +30,14 @@ struct Column<'a> {
 impl<'a> Column<'a> {
     fn under(heading: &Cell<'a>, lexicon: &'a Lexicon) -> Self {
         // Slurm's own name for a field, such as `MaxWall`, stands for some words.
-        let field = heading
-            .first()
-            .filter(|name| heading.len() == 1 && name.kind == Kind::Word)
-            .and_then(|name| BUILT_IN.fields.get(name.text));
-        let words = field.map(|words| tokens::split(words, 0..words.len(), lexicon));
-        let heading = words.as_ref().unwrap_or(heading);
+        let in_words = |token: &Token<'a>| {
+            let mut fields = BUILT_IN.fields.iter().filter(|_| token.kind == Kind::Word);
+            match fields.find(|(name, _)| name.eq_ignore_ascii_case(token.text)) {
+                Some((_, words)) => tokens::split(words, 0..words.len(), lexicon),
+                None => vec![token.clone()],
+            }
+        };
+        let heading = &Vec::from_iter(heading.iter().flat_map(in_words));
         let wording = Wording::of_heading(heading);
         let halves = match heading.split(|token| token.kind == Kind::Sign('/')).collect::<Vec<_>>()[..] {
             [first, second]
@@ -93,15 +95,17 @@ pub(super) fn statements<'a>(text: &'a str, grid: &Grid, lexicon: &'a Lexicon) -
         }
         if row.len() > 1 && row[1..].iter().all(Vec::is_empty) {
             section = std::mem::take(&mut statement.own);
-        } else if !row
-            .iter()
-            .skip(usize::from(row[0].len() == 1))
-            .any(|cell| cell.iter().any(|token| token.is(Cue::Past)) && cell.len() <= BRIEF)
-        {
+        } else if !is_of_the_past(row) {
             statements.push(Statement { earlier: vec![section.clone()], ..statement });
         }
     }
     statements
+}
+
+/// Whether a row starts with a date, or has a remark such as "retired". A date in a remark may well be still to come.
+fn is_of_the_past(row: &[Cell]) -> bool {
+    let says = |cell: &Cell, cue| cell.len() <= BRIEF && cell.iter().any(|token| token.is(cue));
+    says(&row[0], Cue::Date) || row.iter().skip(usize::from(row[0].len() == 1)).any(|cell| says(cell, Cue::Past))
 }
 
 fn turned(rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
@@ -113,7 +117,7 @@ fn turned(rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
     columns
 }
 
-/// Decides what a heading leaves open by what the table lists: GPUs, or else nodes.
+/// Decides what a heading leaves open by what the table lists: GPUs, processors, or else nodes.
 fn settle(columns: &mut [Column], rows: &[Vec<Cell>]) {
     let is_gpu = |cell: &Cell| cell.iter().any(|token| token.names(NameKind::Gpu));
     let is_of_nodes = columns[0]
@@ -122,6 +126,8 @@ fn settle(columns: &mut [Column], rows: &[Vec<Cell>]) {
         .iter()
         .any(|thing| thing.is_node() || matches!(thing, Thing::Partition | Thing::Queue));
     let lists_gpus = !is_of_nodes && rows[1..].iter().filter(|row| is_gpu(&row[0])).count() * 2 >= rows.len() - 1;
+    let lists_processors =
+        columns[0].wording.is_of_names && matches!(columns[0].wording.things[..], [Thing::Socket | Thing::Cpu]);
     let mut follows_gpus = 0usize;
     for (index, Column { wording, .. }) in columns.iter_mut().enumerate() {
         // A bare "#" counts the GPUs just before it, or else what the table lists.
@@ -129,10 +135,14 @@ fn settle(columns: &mut [Column], rows: &[Vec<Cell>]) {
             wording.things.push(if lists_gpus || follows_gpus > 0 { Thing::Gpu } else { Thing::Node });
             wording.has_unknown_words |= index > 0;
         }
-        let names_gpus = !wording.is_measure() && wording.things.first() == Some(&Thing::Gpu);
+        let has_figures = || rows[1..].iter().filter_map(|row| row.get(index)).flatten().any(Token::is_figure);
+        let names_gpus = wording.things.first() == Some(&Thing::Gpu) && !(wording.is_measure() && has_figures());
         follows_gpus = if names_gpus { 2 } else { follows_gpus.saturating_sub(1) };
         if lists_gpus && matches!(wording.things.first(), Some(Thing::Memory | Thing::Core)) {
             wording.holder = Some(Per::Gpu);
+        }
+        if lists_processors && wording.things.first() == Some(&Thing::Core) {
+            wording.per = wording.per.or(Some(Per::Socket));
         }
     }
 }
@@ -230,6 +240,7 @@ fn claims_in<'a>(cell: &Cell<'a>, column: &Column) -> Vec<Claim<'a>> {
             }
         }
     }
+    drop_shares(&mut claims, cell);
     let is_bare = cell.iter().all(|token| match token.kind {
         Kind::Unit(_) | Kind::Thing(_) | Kind::Cue(Cue::Per) | Kind::Sign('/') => true,
         _ => token.is_figure(),
@@ -244,6 +255,20 @@ fn claims_in<'a>(cell: &Cell<'a>, column: &Column) -> Vec<Claim<'a>> {
         claim.force = Force::Plain;
     }
     claims
+}
+
+/// Drops the figures of a cell that are only a share of what its heading asks for.
+fn drop_shares(claims: &mut Vec<Claim>, cell: &[Token]) {
+    // "8 chiplets, 8 cores"
+    let is_counted = |pair: &&[Token]| pair[0].is_figure() || pair[0].kind == Kind::Sign('×');
+    if let Some(part) = cell.windows(2).filter(is_counted).find(|pair| pair[1].thing() == Some(Thing::Other)) {
+        claims.retain(|claim| claim.label.measure() != Measure::Cpus || claim.quantity.range.start < part[1].at);
+    }
+    // "9 public, 6 private"
+    let is_total = |claim: &Claim| claim.label.measure() == Measure::Nodes && !claim.label.is_limit();
+    if claims.iter().filter(|claim| is_total(claim) && claim.near.is_empty()).count() > 1 {
+        claims.retain(|claim| !is_total(claim));
+    }
 }
 
 /// The heading of one figure of `4/8`, under "Default/Max" or any other.

@@ -64,7 +64,9 @@ impl Wording {
                 Kind::Cue(Cue::Total) => wording.per = wording.per.or(Some(Per::All)),
                 Kind::Cue(Cue::Count) => wording.counts = true,
                 Kind::Cue(Cue::Kind) => wording.is_of_names = true,
-                Kind::Cue(Cue::About | Cue::Example | Cue::Past | Cue::Elsewhere) => wording.is_foreign = true,
+                Kind::Cue(Cue::About | Cue::Example | Cue::Past | Cue::Date | Cue::Elsewhere) => {
+                    wording.is_foreign = true
+                }
                 Kind::Cue(cue) => wording.note(cue),
                 Kind::Word if token.names.is_empty() => {
                     wording.has_unknown_words = true;
