@@ -47,6 +47,10 @@ pub fn run(usual_book: Option<PathBuf>) -> anyhow::Result<()> {
         receiver.iter().map(Event::Message).chain([Event::Hangup]).all(|event| events.send(event).is_ok())
     });
 
+    let publish = |workspace: &mut Workspace| {
+        let note = |findings| Notification::new(PublishDiagnostics::METHOD.into(), findings);
+        workspace.new_findings().into_iter().try_for_each(|findings| sender.send(note(findings).into()))
+    };
     let mut is_shut_down = false;
     'serving: while let Ok(first) = queue.recv() {
         // Keys that come faster than their findings are dealt with together.
@@ -54,7 +58,7 @@ pub fn run(usual_book: Option<PathBuf>) -> anyhow::Result<()> {
             match event {
                 Event::Message(Message::Request(request)) => {
                     is_shut_down |= request.method == Shutdown::METHOD;
-                    workspace.take_edits();
+                    publish(&mut workspace)?;
                     sender.send(answer(&workspace, request).into())?;
                 }
                 Event::Message(Message::Notification(note)) if note.method == Exit::METHOD => break 'serving,
@@ -64,9 +68,7 @@ pub fn run(usual_book: Option<PathBuf>) -> anyhow::Result<()> {
                 Event::Hangup => break 'serving,
             }
         }
-        for findings in workspace.new_findings() {
-            sender.send(Notification::new(PublishDiagnostics::METHOD.into(), findings).into())?;
-        }
+        publish(&mut workspace)?;
     }
     drop(sender);
     threads.join().context("cannot read the editor's message")?;

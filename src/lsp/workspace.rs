@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
-use base::diagnostic::Diagnostic;
+use base::diagnostic::{self, Diagnostic};
 use base::files::{self, Files};
 use base::source::Source;
 use lsp_types::{CodeActionResponse, PublishDiagnosticsParams, Range, TextDocumentPositionParams, Uri};
@@ -31,7 +31,8 @@ pub(super) struct Workspace {
     /// The files whose findings the editor waits for, changed or not.
     awaited: BTreeSet<PathBuf>,
     has_changed: bool,
-    published: BTreeMap<PathBuf, Findings>,
+    /// The findings of the open job scripts that no page includes.
+    scripts: BTreeMap<PathBuf, Vec<Diagnostic>>,
 }
 
 struct Document {
@@ -44,15 +45,10 @@ struct Document {
 
 struct OpenBook {
     live: Live,
+    /// The findings that the editor has, in order of place.
+    findings: Vec<Diagnostic>,
     /// Has its watcher wait again, with any new folders and the cost of a look.
     watch: Sender<(Option<BTreeSet<PathBuf>>, Duration)>,
-}
-
-/// Those of one file, with the folder that their paths start in.
-#[derive(Default, PartialEq)]
-struct Findings {
-    root: PathBuf,
-    all: Vec<Diagnostic>,
 }
 
 impl Workspace {
@@ -60,8 +56,8 @@ impl Workspace {
         usual_book: Option<PathBuf>,
         wake: impl Fn(PathBuf, Look) -> bool + Send + Sync + 'static,
     ) -> Self {
-        let (documents, books, edited, awaited, has_changed, published) = Default::default();
-        Self { usual_book, wake: Arc::new(wake), documents, books, edited, awaited, has_changed, published }
+        let (documents, books, edited, awaited, has_changed, scripts) = Default::default();
+        Self { usual_book, wake: Arc::new(wake), documents, books, edited, awaited, has_changed, scripts }
     }
 
     pub(super) fn set_text(&mut self, uri: Uri, version: i32, text: String) {
@@ -91,7 +87,7 @@ impl Workspace {
     }
 
     /// Brings each book up to date with the editor's text.
-    pub(super) fn take_edits(&mut self) {
+    fn take_edits(&mut self) {
         for file in std::mem::take(&mut self.edited) {
             self.has_changed = true;
             let Document { text, root: Some(root), .. } = &self.documents[&file] else { continue };
@@ -113,7 +109,7 @@ impl Workspace {
             let mut watcher = Watcher::new(&root, false);
             orders.iter().all(|(folders, look)| wake(root.clone(), watcher.wait(|| folders, look)))
         });
-        let mut book = OpenBook { live: Live::start(files, Use::Check), watch };
+        let mut book = OpenBook { live: Live::start(files, Use::Check), findings: Vec::new(), watch };
         book.keep_watching();
         book
     }
@@ -130,55 +126,46 @@ impl Workspace {
         if !std::mem::take(&mut self.has_changed) {
             return Vec::new();
         }
-        let now = self.findings();
-        let changed =
-            now.keys().chain(self.published.keys()).filter(|file| now.get(*file) != self.published.get(*file));
+        let mut changed = self.judge_scripts();
+        for (root, book) in &mut self.books {
+            changed.extend(book.take_findings().into_iter().map(|path| root.join(path)));
+        }
         // What is being typed comes first.
         let awaited = std::mem::take(&mut self.awaited);
-        let others: BTreeSet<&PathBuf> = changed.filter(|file| !awaited.contains(*file)).collect();
-        let message = |file: &PathBuf| {
-            let shown = now
-                .get(file)
-                .map(|Findings { root, all }| all.iter().map(|problem| findings::shown(problem, root)).collect());
-            let document = self.documents.get(file);
-            let uri = document
-                .map(|document| document.uri.clone())
-                .or_else(|| positions::uri_of(file))
-                .or_else(|| file.to_str()?.parse().ok())?;
-            Some(PublishDiagnosticsParams::new(
-                uri,
-                shown.unwrap_or_default(),
-                document.map(|document| document.version),
-            ))
-        };
-        let messages = awaited.iter().chain(others).filter_map(message).collect();
-        self.published = now;
-        messages
+        awaited.iter().chain(changed.difference(&awaited)).filter_map(|file| self.message_on(file)).collect()
     }
 
-    fn findings(&self) -> BTreeMap<PathBuf, Findings> {
-        let mut by_file = BTreeMap::<PathBuf, Findings>::new();
-        let mut add = |file: PathBuf, root: &Path, problems: &[Diagnostic]| {
-            by_file
-                .entry(file)
-                .or_insert_with(|| Findings { root: root.to_owned(), all: Vec::new() })
-                .all
-                .extend_from_slice(problems);
-        };
-        for (root, book) in &self.books {
-            let mut all = book.live.site().diagnostics.clone();
-            check::excuse_macros(&mut all);
-            for own in all.chunk_by(|one, other| one.span.path() == other.span.path()) {
-                add(root.join(own[0].span.path()), root, own);
-            }
-        }
-        for (file, document) in self.documents.iter().filter(|(file, document)| self.is_loose_script(file, document)) {
+    fn message_on(&self, file: &Path) -> Option<PublishDiagnosticsParams> {
+        let document = self.documents.get(file);
+        let uri = document
+            .map(|document| document.uri.clone())
+            .or_else(|| positions::uri_of(file))
+            .or_else(|| file.to_str()?.parse().ok())?;
+        let shown = self.findings_in(file).into_iter().map(|(problem, root)| findings::shown(problem, root));
+        Some(PublishDiagnosticsParams::new(uri, shown.collect(), document.map(|document| document.version)))
+    }
+
+    /// Each with the folder that its paths start in.
+    fn findings_in(&self, file: &Path) -> Vec<(&Diagnostic, &Path)> {
+        let of_books = self.books.iter().filter_map(|(root, OpenBook { findings, .. })| {
+            Some((&findings[diagnostic::range_of(path_in(root, file)?, findings)], root.as_path()))
+        });
+        let root = self.documents.get(file).and_then(|document| document.root.as_deref()).unwrap_or(Path::new("/"));
+        let of_script = self.scripts.get(file).map(|found| (found.as_slice(), root));
+        of_books.chain(of_script).flat_map(|(found, root)| found.iter().map(move |problem| (problem, root))).collect()
+    }
+
+    /// Gives those whose findings have changed.
+    fn judge_scripts(&mut self) -> BTreeSet<PathBuf> {
+        let judge = |(file, document): (&PathBuf, &Document)| {
             // As `sbatch` reads it, with any carriage returns.
             let script = Source::new(file.to_string_lossy(), document.text.as_str());
-            let found = self.with_place(file, script, 0, |place| place.script_findings()).unwrap_or_default();
-            add(file.clone(), document.root.as_deref().unwrap_or(Path::new("/")), &found);
-        }
-        by_file
+            (file.clone(), self.with_place(file, script, 0, |place| place.script_findings()).unwrap_or_default())
+        };
+        let now =
+            self.documents.iter().filter(|(file, document)| self.is_loose_script(file, document)).map(judge).collect();
+        let (before, now) = (std::mem::replace(&mut self.scripts, now), &self.scripts);
+        now.keys().chain(before.keys()).filter(|file| now.get(*file) != before.get(*file)).cloned().collect()
     }
 
     /// A script that a page includes is judged as that page's example.
@@ -210,12 +197,25 @@ impl Workspace {
     }
 
     pub(super) fn fixes(&self, uri: &Uri, range: Range) -> Option<CodeActionResponse> {
-        let Findings { root, all } = self.findings().remove(&Self::key(uri)).unwrap_or_default();
-        Some(all.iter().filter_map(|problem| findings::repair(problem, &root, (uri, range))).map(Into::into).collect())
+        let found = self.findings_in(&Self::key(uri)).into_iter();
+        Some(
+            found.filter_map(|(problem, root)| findings::repair(problem, root, (uri, range))).map(Into::into).collect(),
+        )
     }
 }
 
 impl OpenBook {
+    /// Takes the site's findings, and gives the files in which they have changed.
+    fn take_findings(&mut self) -> Vec<String> {
+        let mut now = self.live.site().diagnostics.clone();
+        check::excuse_macros(&mut now);
+        let (before, now) = (std::mem::replace(&mut self.findings, now), &self.findings);
+        let (gone, come) = diagnostic::unlike_parts(&before, now);
+        let files = BTreeSet::from_iter(gone.iter().chain(come).map(|problem| problem.span.path()));
+        let differs = |file: &&str| before[diagnostic::range_of(file, &before)] != now[diagnostic::range_of(file, now)];
+        files.into_iter().filter(differs).map(str::to_owned).collect()
+    }
+
     fn keep_watching(&mut self) {
         _ = self.watch.send((self.live.new_folders(), self.live.look));
     }

@@ -1,7 +1,7 @@
 //! A site's faults, as the preview shows them over a page.
 
 use base::diagnostic::repeats::Repeats;
-use base::diagnostic::{Diagnostic, report};
+use base::diagnostic::{self, Diagnostic, report};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
@@ -27,9 +27,9 @@ fn identity(problem: &Diagnostic) -> Identity {
 
 /// The problems that `before` does not have.
 pub fn new_among<'a>(now: &'a [Diagnostic], before: &[Diagnostic]) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
-    let is_same = now == before;
-    let old: FxHashSet<_> = before.iter().filter(|_| !is_same).map(identity).collect();
-    now.iter().filter(move |problem| !is_same && !old.contains(&identity(problem)))
+    let (now, before) = diagnostic::unlike_parts(now, before);
+    let old: FxHashSet<_> = before.iter().map(identity).collect();
+    now.iter().filter(move |problem| !old.contains(&identity(problem)))
 }
 
 impl Problems {

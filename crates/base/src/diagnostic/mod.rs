@@ -5,13 +5,16 @@ pub mod baseline;
 pub mod repeats;
 pub mod report;
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use crate::rules::Rule;
 pub use crate::rules::Severity;
 use crate::source::Span;
 
-/// One problem, at one place. Boxed, so that it is cheap to return as an error.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Diagnostic(Box<Details>);
+/// One problem, at one place. Its copies share it, so it is cheap to return, to copy and to compare with them.
+#[derive(Debug, Clone)]
+pub struct Diagnostic(Arc<Details>);
 
 /// What a [`Diagnostic`] holds.
 #[derive(Debug, Clone, PartialEq)]
@@ -72,7 +75,7 @@ impl Diagnostic {
     pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
         let (severity, message) = (rule.severity, message.into());
         let (help, related, fix, suggestion) = Default::default();
-        Self(Box::new(Details { rule, severity, span, message, help, related, fix, suggestion }))
+        Self(Arc::new(Details { rule, severity, span, message, help, related, fix, suggestion }))
     }
 
     /// Adds the way out, if there is one.
@@ -110,6 +113,12 @@ impl Diagnostic {
     }
 }
 
+impl PartialEq for Diagnostic {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || *self.0 == *other.0
+    }
+}
+
 impl std::ops::Deref for Diagnostic {
     type Target = Details;
 
@@ -120,7 +129,7 @@ impl std::ops::Deref for Diagnostic {
 
 impl std::ops::DerefMut for Diagnostic {
     fn deref_mut(&mut self) -> &mut Details {
-        &mut self.0
+        Arc::make_mut(&mut self.0)
     }
 }
 
@@ -131,4 +140,17 @@ pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
     }
     diagnostics.sort_by(|a, b| key(a).cmp(&key(b)).then(b.severity.cmp(&a.severity)));
     diagnostics.dedup_by(|a, b| key(a) == key(b));
+}
+
+/// Where those of a file stand in a [tidy] list.
+pub fn range_of(file: &str, diagnostics: &[Diagnostic]) -> Range<usize> {
+    diagnostics.partition_point(|d| d.span.path() < file)..diagnostics.partition_point(|d| d.span.path() <= file)
+}
+
+/// Two lists without what they start and end with alike. After an edit, little is left of a site's old and new ones.
+pub fn unlike_parts<'a, 'b>(one: &'a [Diagnostic], other: &'b [Diagnostic]) -> (&'a [Diagnostic], &'b [Diagnostic]) {
+    let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let (one, other) = (&one[start..], &other[start..]);
+    let end = one.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b).count();
+    (&one[..one.len() - end], &other[..other.len() - end])
 }

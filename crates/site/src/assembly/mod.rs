@@ -1,23 +1,24 @@
 //! A whole book, built: its pages, their navigation, and every fault.
 
+mod faults;
 mod revision;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use base::diagnostic::{self, Diagnostic};
+use base::diagnostic::Diagnostic;
 use base::files;
 use base::progress::Progress;
 use rayon::prelude::*;
 
+use self::faults::Faults;
 use crate::book::Book;
 use crate::cross_links::{self, Feeds, References};
 use crate::navigation::Navigation;
-use crate::output::Output;
 use crate::page::Page;
 use crate::publication::{Audience, Publication};
 use crate::render::Purpose;
-use crate::routes::Routes;
+use crate::routes::{Output, Routes};
 use crate::search;
 
 /// The result of every phase short of laying out and writing.
@@ -40,10 +41,8 @@ pub struct Site {
     pub feeds: Feeds,
     /// Every fault, at the severity that the book gives it, in order of place.
     pub diagnostics: Vec<Diagnostic>,
-    /// Those of each page, with the faults of its links to other pages.
-    page_faults: Vec<Vec<Diagnostic>>,
-    /// Those of no page.
-    general_faults: Vec<Diagnostic>,
+    /// What those are gathered from.
+    faults: Faults,
     /// Filled on the first [revision](Site::revise) that changes a page's anchors.
     linkers: OnceLock<revision::Linkers>,
     search: OnceLock<search::Index>,
@@ -123,7 +122,7 @@ impl Site {
         );
         general.extend(navigation.diagnostics.iter().cloned());
         let at_own_level = |problem: Diagnostic| book.config.apply_rules(problem.span.clone().path(), problem);
-        let general_faults = general.into_iter().filter_map(at_own_level).collect();
+        let faults = Faults::new(page_faults, general.into_iter().filter_map(at_own_level).collect());
         let entry_values = match same_order {
             Some(earlier) => Arc::clone(&earlier.entry_values),
             None => navigation.entries.iter().map(|_| EntryValues::default()).collect(),
@@ -139,8 +138,7 @@ impl Site {
             references,
             feeds,
             diagnostics,
-            page_faults,
-            general_faults,
+            faults,
             linkers,
             search,
             inversion: same_order.map(|earlier| Arc::clone(&earlier.inversion)).unwrap_or_default(),
@@ -152,11 +150,14 @@ impl Site {
     }
 
     fn gather_faults(&mut self) {
-        self.diagnostics = self.page_faults.iter().flatten().chain(&self.general_faults).cloned().collect();
-        diagnostic::tidy(&mut self.diagnostics);
-        if self.book.database.clusters.is_empty() {
+        self.diagnostics = self.faults.all();
+        if self.folds_site_options() {
             check::fold_site_options(&mut self.diagnostics);
         }
+    }
+
+    fn folds_site_options(&self) -> bool {
+        self.book.database.clusters.is_empty()
     }
 
     /// Whether a fault stops the site from being published.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use base::diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::{Site, faults_of_page};
@@ -39,12 +40,24 @@ impl Site {
                 self.listed_outputs.take();
             }
         }
+        let mut files = BTreeSet::new();
         for index in affected {
-            self.page_faults[index] = faults_of_page(index, &self.book, &self.routes, &self.pages, &self.references);
+            let new = faults_of_page(index, &self.book, &self.routes, &self.pages, &self.references);
+            files.append(&mut self.faults.replace(index, new));
         }
+        self.gather_faults_in(&files);
         self.search.take();
-        self.gather_faults();
         true
+    }
+
+    fn gather_faults_in(&mut self, files: &BTreeSet<String>) {
+        // A fold counts across all files.
+        if self.folds_site_options() && !files.is_empty() {
+            return self.gather_faults();
+        }
+        for file in files {
+            self.diagnostics.splice(diagnostic::range_of(file, &self.diagnostics), self.faults.in_file(file));
+        }
     }
 
     fn linkers(&self) -> &Linkers {

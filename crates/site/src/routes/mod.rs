@@ -1,6 +1,7 @@
 //! The files of the content folder, and the address at which each is published.
 
 mod layout;
+mod output;
 mod rearrange;
 
 use std::borrow::Cow;
@@ -15,6 +16,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
 pub use self::layout::{Layout, Mount, OUTPUT, SOURCE_FOLDERS};
+pub use self::output::Output;
 
 /// The folder that holds the pages, unless the book names another.
 pub const CONTENT: &str = "content";

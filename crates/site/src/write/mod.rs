@@ -20,8 +20,8 @@ use rayon::prelude::*;
 use self::draft::Draft;
 use self::file::Writer;
 use crate::Site;
-use crate::output::{Content, Output};
-use crate::routes::{OUTPUT, SOURCE_FOLDERS};
+use crate::output::Content;
+use crate::routes::{OUTPUT, Output, SOURCE_FOLDERS};
 
 /// What a new volume holds.
 const LOST_AND_FOUND: &str = "lost+found";
