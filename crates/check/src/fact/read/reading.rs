@@ -155,6 +155,7 @@ impl<'t, 'a> Reading<'t, 'a> {
             }
             wording.per = wording.per.or(outer.per.filter(|per| *per != Per::All || wording.roles.is_empty()));
             wording.is_usable |= outer.is_usable;
+            wording.follows_gpus |= outer.follows_gpus;
         }
         // A socket's total is not its node's.
         if wording.holder == Some(Per::Socket) && wording.per == Some(Per::All) {

@@ -130,9 +130,10 @@ fn settle(columns: &mut [Column], rows: &[Vec<Cell>]) {
         columns[0].wording.is_of_names && matches!(columns[0].wording.things[..], [Thing::Socket | Thing::Cpu]);
     let mut follows_gpus = 0usize;
     for (index, Column { wording, .. }) in columns.iter_mut().enumerate() {
+        wording.follows_gpus = follows_gpus > 0;
         // A bare "#" counts the GPUs just before it, or else what the table lists.
         if wording.things.is_empty() && wording.counts {
-            wording.things.push(if lists_gpus || follows_gpus > 0 { Thing::Gpu } else { Thing::Node });
+            wording.things.push(if lists_gpus || wording.follows_gpus { Thing::Gpu } else { Thing::Node });
             wording.has_unknown_words |= index > 0;
         }
         let has_figures = || rows[1..].iter().filter_map(|row| row.get(index)).flatten().any(Token::is_figure);

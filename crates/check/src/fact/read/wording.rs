@@ -34,6 +34,8 @@ pub(super) struct Wording {
     /// Whether it says "type" or "name", as over a column of names.
     pub(super) is_of_names: bool,
     pub(super) is_usable: bool,
+    /// Whether it heads a column just after that of the GPUs, and so may be about them.
+    pub(super) follows_gpus: bool,
     pub(super) has_unknown_words: bool,
     /// Whether it speaks of something that the database does not count.
     pub(super) is_foreign: bool,
@@ -146,6 +148,9 @@ impl Wording {
                 }
                 (Thing::GpuMemory | Thing::Gpu, Dimension::Size) => (&[GpuMemory], &[]),
                 (Thing::Memory, Dimension::Size) if is_of_gpu && amount <= MOST_GPU_MEMORY => (&[GpuMemory], &[Memory]),
+                (Thing::Memory, Dimension::Size) if self.follows_gpus && per.is_none() && amount <= MOST_GPU_MEMORY => {
+                    (&[Memory, GpuMemory], &[])
+                }
                 (Thing::Memory, Dimension::Size) => (&[Memory], &[GpuMemory]),
                 (Thing::Disk, Dimension::Size) => (&[LocalDisk], &[]),
                 (Thing::Space, Dimension::Size) if per == Some(Per::Node) => (&[LocalDisk], &[]),
