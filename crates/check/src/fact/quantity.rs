@@ -12,6 +12,8 @@ const GIB: f64 = (1u64 << 30) as f64;
 const ROUNDING: f64 = 0.05;
 /// The least share of a node's installed memory or disk that jobs get.
 const USABLE: f64 = 0.85;
+/// The same for its cores, of which a few may be kept for the system.
+const CORES_USABLE: f64 = 0.95;
 /// The same for a GPU's memory.
 const GPU_USABLE: f64 = 0.98;
 
@@ -58,7 +60,12 @@ impl Quantity {
 
     pub(super) fn fit(&self, fact: f64, Attribute(role, measure, per): Attribute) -> Option<Fit> {
         let Some(unit) = self.unit.filter(|_| fact.is_finite() && self.number.is_finite()) else {
-            return (self.amount() == fact).then_some(Fit::Same);
+            let is_of_cores = (role, measure, per) == (Role::Amount, Measure::Cpus, Per::Node);
+            let has_kept_cores = is_of_cores
+                && self.amount() % 8.0 == 0.0
+                && fact % 8.0 != 0.0
+                && (CORES_USABLE..1.0).contains(&(fact / self.amount()));
+            return if self.amount() == fact { Some(Fit::Same) } else { has_kept_cores.then_some(Fit::Loose) };
         };
         let (typed, step) = (self.number * self.times, self.step * self.times);
         // A figure may be rounded, or cut short.
@@ -76,7 +83,9 @@ impl Quantity {
             }
             // Units are taken for 1,000 or 1,024 of the next, in any mixture.
             Dimension::Size => {
-                (0..=unit.scale.log2() as i32 / 10).any(|steps| rounds_to(unit.scale / 1.024f64.powi(steps)))
+                let is_larger_unit = typed % 1000.0 == 0.0 && typed / 1000.0 * 1024.0 * unit.scale == fact;
+                is_larger_unit
+                    || (0..=unit.scale.log2() as i32 / 10).any(|steps| rounds_to(unit.scale / 1.024f64.powi(steps)))
             }
         };
         let is_hardware = matches!(measure, Measure::Memory | Measure::LocalDisk) && role == Role::Amount;
