@@ -32,8 +32,11 @@ pub fn diagnostic(finding: &Finding, span: Span, cluster: Option<&ClusterData>) 
         problem.help = Some(problem.help.take().map_or(fate.to_owned(), |help| format!("{fate}; {help}")));
     }
     for (fact, place) in finding.facts.iter().filter_map(|fact| Some((fact, cluster?.span_of(fact)?))) {
-        let label =
-            if matches!(fact, Fact::Filter(_)) { "the submit filter, here" } else { "the database says so here" };
+        let label = match fact {
+            Fact::Filter(_) if problem.related.iter().any(|(known, _)| known.path() == place.path()) => "and here",
+            Fact::Filter(_) => "the submit filter, here",
+            _ => "the database says so here",
+        };
         if problem.related.len() < MOST_FACTS && problem.related.iter().all(|(known, _)| *known != place) {
             problem.related.push((place, label.to_owned()));
         }
