@@ -4,7 +4,8 @@
     benches/serve.py [--pages 200 2000] [--peers hugo zensical] [--runs 5]
 
 Each row is one run of edit_latency.py on the same page of the same guide.
-gresbook is also timed on a changed limit in its cluster file.
+gresbook is also timed on a changed limit in its cluster file, and from a key in
+an editor until the finding that it causes.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from typing import Any
 
 from build import TOOLS, parse_arguments, write_site
 from common import BENCHES, GRESBOOK
+from editor import typing_latency
 
 COMMANDS = {
     "gresbook": f"{GRESBOOK} serve --port PORT",
@@ -40,13 +42,18 @@ def latency(name: str, folder: Path, file: Path, path: str, *more: str) -> Any:
     return json.loads(subprocess.check_output([*script, *options, "--", *command]))
 
 
-def page_edit(name: str, folder: Path, runs: str) -> Any:
-    """Append to the page in the middle of the guide."""
-    content = folder / ("docs" if name == "zensical" else "content")
+def middle_page(content: Path) -> Path:
+    """Return the page in the middle of the guide."""
     pages = sorted(
         page for page in content.glob("*/**/*.md") if "index" not in page.name
     )
-    page = pages[len(pages) // 2]
+    return pages[len(pages) // 2]
+
+
+def page_edit(name: str, folder: Path, runs: str) -> Any:
+    """Append to one page."""
+    content = folder / ("docs" if name == "zensical" else "content")
+    page = middle_page(content)
     path = page.relative_to(content).as_posix().removesuffix(".md")
     return latency(
         name, folder, page, path + (".html" if name == "mdbook" else "/"), runs
@@ -73,7 +80,9 @@ def main() -> None:
             for name in ["gresbook", *args.peers]:
                 write_site(TOOLS[name], pages, args.seed, Path(scratch, name))
                 rows[name] = page_edit(name, Path(scratch, name), runs)
-            rows["gresbook, a limit"] = limit_edit(Path(scratch, "gresbook"), runs)
+            book = Path(scratch, "gresbook")
+            rows["gresbook, an editor"] = typing_latency(middle_page(book / "content"))
+            rows["gresbook, a limit"] = limit_edit(book, runs)
         for name, row in rows.items():
             ratio = row["median_ms"] / rows["gresbook"]["median_ms"]
             print(

@@ -1,5 +1,6 @@
 //! The files that the editor has open, their books, and what it has been told of them.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -207,13 +208,18 @@ impl Workspace {
 impl OpenBook {
     /// Takes the site's findings, and gives the files in which they have changed.
     fn take_findings(&mut self) -> Vec<String> {
-        let mut now = self.live.site().diagnostics.clone();
-        check::excuse_macros(&mut now);
-        let (before, now) = (std::mem::replace(&mut self.findings, now), &self.findings);
-        let (gone, come) = diagnostic::unlike_parts(&before, now);
-        let files = BTreeSet::from_iter(gone.iter().chain(come).map(|problem| problem.span.path()));
-        let differs = |file: &&str| before[diagnostic::range_of(file, &before)] != now[diagnostic::range_of(file, now)];
-        files.into_iter().filter(differs).map(str::to_owned).collect()
+        let (site, before) = (self.live.site(), &self.findings);
+        let mut now = Cow::Borrowed(site.diagnostics.as_slice());
+        if check::has_macros_to_excuse(&now) {
+            check::excuse_macros(now.to_mut());
+        }
+        let (gone, come) = diagnostic::unlike_parts(before, &now);
+        let unlike = before[gone.clone()].iter().chain(&now[come.clone()]);
+        let files = BTreeSet::from_iter(unlike.map(|problem| problem.span.path()));
+        let differs = |file: &&str| before[diagnostic::range_of(file, before)] != now[diagnostic::range_of(file, &now)];
+        let changed = files.into_iter().filter(differs).map(str::to_owned).collect();
+        self.findings.splice(gone, now[come].iter().cloned());
+        changed
     }
 
     fn keep_watching(&mut self) {

@@ -27,9 +27,9 @@ fn identity(problem: &Diagnostic) -> Identity {
 
 /// The problems that `before` does not have.
 pub fn new_among<'a>(now: &'a [Diagnostic], before: &[Diagnostic]) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
-    let (now, before) = diagnostic::unlike_parts(now, before);
-    let old: FxHashSet<_> = before.iter().map(identity).collect();
-    now.iter().filter(move |problem| !old.contains(&identity(problem)))
+    let (come, gone) = diagnostic::unlike_parts(now, before);
+    let old: FxHashSet<_> = before[gone].iter().map(identity).collect();
+    now[come].iter().filter(move |problem| !old.contains(&identity(problem)))
 }
 
 impl Problems {

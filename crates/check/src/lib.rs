@@ -26,4 +26,4 @@ pub use coverage::{Coverage, Tally};
 pub use judge::{MAX_SCRIPT_BYTES, judge, judge_in_order, judge_to_run, lint};
 pub use judgement::{Judgement, Outcome, Ruling};
 pub use script::options;
-pub use summaries::{excuse_macros, fold_site_options};
+pub use summaries::{excuse_macros, fold_site_options, has_macros_to_excuse};

@@ -10,6 +10,11 @@ use base::text::count;
 /// An unknown option that a guide uses this often is more likely its site's own than a slip.
 const HABIT: usize = 2;
 
+/// Whether [`excuse_macros`] would change anything.
+pub fn has_macros_to_excuse(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|problem| *problem.rule == MACRO)
+}
+
 /// Puts one warning in place of the errors about each macro that cannot be expanded. `diagnostics` is in order of place.
 pub fn excuse_macros(diagnostics: &mut Vec<Diagnostic>) {
     let mut uses = BTreeMap::<String, usize>::new();

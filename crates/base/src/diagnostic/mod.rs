@@ -147,10 +147,9 @@ pub fn range_of(file: &str, diagnostics: &[Diagnostic]) -> Range<usize> {
     diagnostics.partition_point(|d| d.span.path() < file)..diagnostics.partition_point(|d| d.span.path() <= file)
 }
 
-/// Two lists without what they start and end with alike. After an edit, little is left of a site's old and new ones.
-pub fn unlike_parts<'a, 'b>(one: &'a [Diagnostic], other: &'b [Diagnostic]) -> (&'a [Diagnostic], &'b [Diagnostic]) {
+/// The stretch of each list that is left without what both start and end with. After an edit, it is short.
+pub fn unlike_parts(one: &[Diagnostic], other: &[Diagnostic]) -> (Range<usize>, Range<usize>) {
     let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
-    let (one, other) = (&one[start..], &other[start..]);
-    let end = one.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b).count();
-    (&one[..one.len() - end], &other[..other.len() - end])
+    let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    (start..one.len() - end, start..other.len() - end)
 }
