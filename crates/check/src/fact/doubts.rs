@@ -109,8 +109,9 @@ impl Assessment<'_> {
             // No limit on nodes is above their number, whichever of the two a bare "Nodes" means.
             let exceeds_all = first.attribute == Attribute(Role::Amount, Measure::Nodes, Per::All)
                 && claim.quantity.amount() > first.value.amount;
-            let is_understood =
-                claim.label.is_exact() || exceeds_all || borne_out.contains(&(claim.column, first.attribute));
+            // Another row settles what a figure is counted for, but not which of two things a heading measures.
+            let is_settled = claim.label.measures.len() == 1 && borne_out.contains(&(claim.column, first.attribute));
+            let is_understood = claim.label.is_exact() || exceeds_all || is_settled;
             judged.is_certain &= is_single && is_understood && !is_doubtful && !is_lost;
         }
     }
