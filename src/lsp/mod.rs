@@ -48,8 +48,10 @@ pub fn run(usual_book: Option<PathBuf>) -> anyhow::Result<()> {
     });
 
     let publish = |workspace: &mut Workspace| {
-        let note = |findings| Notification::new(PublishDiagnostics::METHOD.into(), findings);
-        workspace.new_findings().into_iter().try_for_each(|findings| sender.send(note(findings).into()))
+        for findings in workspace.new_findings() {
+            sender.send(Notification::new(PublishDiagnostics::METHOD.into(), findings).into())?;
+        }
+        anyhow::Ok(())
     };
     let mut is_shut_down = false;
     'serving: while let Ok(first) = queue.recv() {
