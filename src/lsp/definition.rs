@@ -40,14 +40,7 @@ fn of_word(place: &Place, site: &Site) -> Option<Span> {
     let Cursor { role, word } = place.cursor()?;
     let word = &place.source.text()[word];
     match role {
-        Role::Name(kind) => {
-            place
-                .clusters()
-                .into_iter()
-                .flat_map(|cluster| kind.in_cluster(cluster))
-                .find(|named| named.name == word)?
-                .span
-        }
+        Role::Name(kind) => place.named(kind, word)?.span,
         Role::Key { parent, .. } => match &[&parent[..], &[word]].concat()[..] {
             ["cluster", keys @ ..] => place.page()?.1.cluster?.span_at(Some(keys).filter(|keys| !keys.is_empty())?),
             ["clusters", name, keys @ ..] => {

@@ -20,11 +20,7 @@ fn of_word(place: &Place, Cursor { role, word }: &Cursor) -> Option<String> {
         Role::Key { parent, .. } => place.value(&[&parent[..], &[word]].concat())?,
         Role::Expression => place.value(&[word])?,
         Role::Name(kind) => {
-            let named = place
-                .clusters()
-                .into_iter()
-                .flat_map(|cluster| kind.in_cluster(cluster))
-                .find(|named| named.name == word)?;
+            let named = place.named(*kind, word)?;
             return (!named.about.is_empty()).then(|| escape_markdown(&format!("{word}: {}", named.about)));
         }
         _ => return None,

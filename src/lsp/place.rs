@@ -14,6 +14,7 @@ use site::routes::Target;
 use tera::Value;
 
 use super::cursor::Cursor;
+use super::names::{Kind, Named};
 
 static NO_DATABASE: LazyLock<Database> = LazyLock::new(Database::default);
 
@@ -70,6 +71,11 @@ impl<'a> Place<'a> {
         let of_example = self.example().and_then(|(_, name)| database.find(name?));
         let own = of_example.or_else(|| self.page().map_or(database.default_cluster(), |(_, context)| context.cluster));
         own.map_or_else(|| database.clusters.values().collect(), |own| vec![own])
+    }
+
+    /// The thing of this kind and name, in the first of those clusters that has one.
+    pub(super) fn named(&self, kind: Kind, name: &str) -> Option<Named> {
+        self.clusters().into_iter().flat_map(|cluster| kind.in_cluster(cluster)).find(|named| named.name == name)
     }
 
     /// That of the script, or of the example here.

@@ -27,10 +27,9 @@ pub(super) struct Workspace {
     documents: BTreeMap<PathBuf, Document>,
     /// By their folders.
     books: BTreeMap<PathBuf, OpenBook>,
-    /// The files whose books have yet to be given their text.
+    /// The files whose books have yet to be given their text. The editor waits for their findings, changed or not.
     edited: BTreeSet<PathBuf>,
-    /// The files whose findings the editor waits for, changed or not.
-    awaited: BTreeSet<PathBuf>,
+    /// Whether a file has been closed, or has changed on the disk.
     has_changed: bool,
     /// The findings of the open job scripts that no page includes.
     scripts: BTreeMap<PathBuf, Vec<Diagnostic>>,
@@ -57,8 +56,8 @@ impl Workspace {
         usual_book: Option<PathBuf>,
         wake: impl Fn(PathBuf, Look) -> bool + Send + Sync + 'static,
     ) -> Self {
-        let (documents, books, edited, awaited, has_changed, scripts) = Default::default();
-        Self { usual_book, wake: Arc::new(wake), documents, books, edited, awaited, has_changed, scripts }
+        let (documents, books, edited, has_changed, scripts) = Default::default();
+        Self { usual_book, wake: Arc::new(wake), documents, books, edited, has_changed, scripts }
     }
 
     pub(super) fn set_text(&mut self, uri: Uri, version: i32, text: String) {
@@ -69,7 +68,6 @@ impl Workspace {
             .or_else(|| positions::file_of(&uri).and_then(|file| Book::find(&file)))
             .or_else(|| self.usual_book.clone());
         self.documents.insert(file.clone(), Document { uri, version, text, root });
-        self.awaited.insert(file.clone());
         self.edited.insert(file);
     }
 
@@ -88,13 +86,12 @@ impl Workspace {
     }
 
     /// Brings each book up to date with the editor's text.
-    fn take_edits(&mut self) {
-        for file in std::mem::take(&mut self.edited) {
-            self.has_changed = true;
-            let Document { text, root: Some(root), .. } = &self.documents[&file] else { continue };
-            match (self.books.get_mut(root), path_in(root, &file)) {
+    fn take_edits(&mut self, edited: &BTreeSet<PathBuf>) {
+        for file in edited {
+            let Document { text, root: Some(root), .. } = &self.documents[file] else { continue };
+            match (self.books.get_mut(root), path_in(root, file)) {
                 (Some(book), Some(path)) => book.live.edit(path, Some(text.clone())),
-                (None, path) if path.is_some() || is_job_script(&file, text) => {
+                (None, path) if path.is_some() || is_job_script(file, text) => {
                     let Ok(files) = Files::new(root) else { continue };
                     path.into_iter().for_each(|path| files.set_unsaved(path, Some(text.clone())));
                     self.books.insert(root.clone(), self.open(files));
@@ -123,17 +120,17 @@ impl Workspace {
 
     /// The findings of each file that has been edited, or whose findings are not what the editor has.
     pub(super) fn new_findings(&mut self) -> Vec<PublishDiagnosticsParams> {
-        self.take_edits();
-        if !std::mem::take(&mut self.has_changed) {
+        let edited = std::mem::take(&mut self.edited);
+        if !std::mem::take(&mut self.has_changed) && edited.is_empty() {
             return Vec::new();
         }
+        self.take_edits(&edited);
         let mut changed = self.judge_scripts();
         for (root, book) in &mut self.books {
             changed.extend(book.take_findings().into_iter().map(|path| root.join(path)));
         }
         // What is being typed comes first.
-        let awaited = std::mem::take(&mut self.awaited);
-        awaited.iter().chain(changed.difference(&awaited)).filter_map(|file| self.message_on(file)).collect()
+        edited.iter().chain(changed.difference(&edited)).filter_map(|file| self.message_on(file)).collect()
     }
 
     fn message_on(&self, file: &Path) -> Option<PublishDiagnosticsParams> {
