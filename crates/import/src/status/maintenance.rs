@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
+use base::text::has;
 use jiff::tz::TimeZone;
 use serde::Serialize;
 use slurm::HostList;
@@ -28,8 +29,7 @@ pub(super) struct Maintenance {
 }
 
 pub(super) fn is_answer(dump: &Dump) -> bool {
-    let has_none = memchr::memmem::find(dump.text().as_bytes(), NONE.as_bytes()).is_some();
-    has_none || records(dump.text()).next().is_some()
+    has(dump.text(), NONE) || records(dump.text()).next().is_some()
 }
 
 /// Each record, to its blank line or the next one's start. A node's record names its reservation too, but further in.

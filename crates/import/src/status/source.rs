@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use anyhow::{Context, Result, ensure};
+use base::text::has;
 use jiff::tz::{Offset, TimeZone};
 
 use super::privacy::{self, View};
@@ -87,7 +88,7 @@ impl Source {
 
     /// Whose jobs slurmdbd lists. It has a `PrivateData` of its own, and is asked for it.
     pub(super) fn view_of_accounting(&self) -> View {
-        let config = self.answer("sacctmgr show config", |dump| has(dump, ACCOUNTING_SETTINGS)).ok().flatten();
+        let config = self.answer("sacctmgr show config", |dump| has(dump.text(), ACCOUNTING_SETTINGS)).ok().flatten();
         self.view("jobs", config.as_ref().map_or("", Dump::text))
     }
 
@@ -111,7 +112,8 @@ impl Source {
 
     fn config(&self) -> &str {
         self.config.get_or_init(|| {
-            let config = self.answer("scontrol show config", |dump| has(dump, CONTROLLER_SETTINGS)).ok().flatten();
+            let config =
+                self.answer("scontrol show config", |dump| has(dump.text(), CONTROLLER_SETTINGS)).ok().flatten();
             config.map(|dump| dump.text().to_owned()).unwrap_or_default()
         })
     }
@@ -131,14 +133,10 @@ impl Source {
     }
 }
 
-fn has(dump: &Dump, sign: &str) -> bool {
-    memchr::memmem::find(dump.text().as_bytes(), sign.as_bytes()).is_some()
-}
-
 /// Whether a dump holds what only `status` reads, and no nodes or partitions.
 fn is_only_for_status(dump: &Dump) -> bool {
-    let opens_a_line = |key: &&str| dump.text().starts_with(key) || has(dump, &format!("\n{key}"));
+    let opens_a_line = |key: &&str| dump.text().starts_with(key) || has(dump.text(), &format!("\n{key}"));
     let is_table = [waits::SIGN, queue::SIGN].iter().any(|sign| Table::find(dump, sign).is_some());
-    (is_table || maintenance::is_answer(dump) || has(dump, ACCOUNTING_SETTINGS))
+    (is_table || maintenance::is_answer(dump) || has(dump.text(), ACCOUNTING_SETTINGS))
         && !["NodeName=", "PartitionName="].iter().any(opens_a_line)
 }
