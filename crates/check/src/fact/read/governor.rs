@@ -51,7 +51,7 @@ pub(super) fn governor(before: &[Token], they: Option<Per>) -> Governor {
             Kind::Cue(Cue::Of) if before[..at].last().is_some_and(|last| last.thing() == Some(Thing::Other)) => {
                 return Governor::Unknown;
             }
-            Kind::Sign('(') if ends_in_kind_of_node(&before[..at]) && is_open(&before[at..]) => {
+            Kind::Sign('(') if ends_in_kind_of_node(&before[..at]) && is_open_bracket(&before[at..]) => {
                 Governor::Has(Per::Node)
             }
             Kind::Word if token.is_option() => Governor::Request,
@@ -88,8 +88,10 @@ fn ends_in_kind_of_node(words: &[Token]) -> bool {
     is_kind && !words.iter().rev().take(3).any(Token::is_figure)
 }
 
-fn is_open(bracket: &[Token]) -> bool {
-    bracket.iter().all(|token| token.kind != Kind::Sign(')'))
+/// Whether these words start with a bracket that they do not close.
+pub(super) fn is_open_bracket(words: &[Token]) -> bool {
+    words.first().is_some_and(|first| first.kind == Kind::Sign('('))
+        && words.iter().all(|token| token.kind != Kind::Sign(')'))
 }
 
 /// The thing that these words end with, as the subject of a verb.

@@ -348,14 +348,10 @@ impl<'t, 'a> Reading<'t, 'a> {
     fn clause(&self) -> &'t [Token<'a>] {
         let is_break = |at: &usize| matches!(self.tokens[*at].kind, Kind::Sign(',' | ';') | Kind::Cue(Cue::And));
         let is_figure = |at: &usize| self.tokens[*at].is_figure();
-        let opens_remark = |range: std::ops::Range<usize>| {
-            self.tokens[range.start].kind == Kind::Sign('(')
-                && self.tokens[range].iter().all(|token| token.kind != Kind::Sign(')'))
-        };
         let start = (0..self.at).rev().find(is_figure).and_then(|earlier| (earlier..self.at).find(is_break));
-        let end = (self.figure.end..self.tokens.len())
-            .find(is_figure)
-            .and_then(|later| (self.figure.end..later).find(|at| is_break(at) || opens_remark(*at..later)));
+        let end = (self.figure.end..self.tokens.len()).find(is_figure).and_then(|later| {
+            (self.figure.end..later).find(|at| is_break(at) || governor::is_open_bracket(&self.tokens[*at..later]))
+        });
         &self.tokens[start.map_or(0, |at| at + 1)..end.unwrap_or(self.tokens.len())]
     }
 }
