@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
-use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -15,8 +14,8 @@ use super::postings::{Posting, decode, encode};
 /// Every term of a site's pages, as they last were. It holds for one book's synonyms.
 #[derive(Default)]
 pub struct Inversion {
-    /// For each page, a hash of all that is indexed for it, and its sections.
-    pages: Vec<(u64, Range<u32>)>,
+    /// For each page, a hash of all that is indexed for it, and its number of sections.
+    pages: Vec<(u64, u32)>,
     /// In byte order.
     pub(super) terms: Vec<Postings>,
 }
@@ -40,17 +39,17 @@ impl Inversion {
         let fresh = indexer::invert(&stale, language);
         let moved = before.iter().enumerate().flat_map(|(page, (_, sections))| {
             let first = is_same(page).then(|| placed[page].first_section);
-            (0..sections.len() as u32).map(move |offset| Some(first? + offset))
+            (0..*sections).map(move |offset| Some(first? + offset))
         });
         let old = std::mem::take(&mut self.terms);
         self.terms = if stale.len() == pages.len() { fresh } else { merge(old, &Vec::from_iter(moved), fresh) };
     }
 }
 
-fn outline(Placed { page, first_section, links }: &Placed<'_>) -> (u64, Range<u32>) {
+fn outline(Placed { page, links, .. }: &Placed<'_>) -> (u64, u32) {
     let Entry { url, title, trail, text, .. } = page;
     let hash = FxBuildHasher.hash_one((url, title, trail, links, &text.about, &text.sections));
-    (hash, *first_section..first_section + text.sections.len() as u32)
+    (hash, text.sections.len() as u32)
 }
 
 /// `moved` gives the new number of each old section that stays.
