@@ -27,7 +27,7 @@ KINDS = ("table", "sentence")
 
 def check(program: Path, top: Path, book: Path) -> tuple[int, set[tuple[str, str]]]:
     """Return the number of pages, and each finding's place and message."""
-    command = [str(program), "check", "--format=json"]
+    command = [str(program.resolve()), "check", "--format=json"]
     ran = subprocess.run(command, cwd=book, capture_output=True, check=False)
     report = json.loads(ran.stdout)
     return report["summary"]["pages"], {
